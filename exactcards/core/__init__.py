@@ -1,0 +1,1 @@
+"""Random variables, the questions asked of them, and the state graph with its solver."""

@@ -1,0 +1,1 @@
+"""The state graph: exploring it, solving it exactly, and writing it out."""

@@ -1,0 +1,59 @@
+"""The errors that a user's mistake raises, and the words that they share."""
+
+import difflib
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class ExactCardsError(ValueError):
+    """A mistake in the input. The message names the value and the fix."""
+
+
+class BudgetError(ExactCardsError):
+    """Work that needs more time, memory or states than the budget allows."""
+
+
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        if x.bit_length() > 4000:
+            return f"<a number of about {x.bit_length() * 30103 // 100000:,} digits>"
+        return super().repr_int(x, level)
+
+
+_brief = _Brief()
+_brief.maxstring = _brief.maxother = 80
+_brief.maxtuple = _brief.maxlist = 12
+
+
+def shown(value: object) -> str:
+    """Return a value as a message quotes it: its repr, kept short."""
+    return _brief.repr(value)
+
+
+def suggestion(value: object, known: Iterable[object]) -> str:
+    """Return the end of a message about an unknown name: the nearest known ones, or else a list of them.
+
+    >>> suggestion("Grnad", ["Grand", "Minor"])
+    "did you mean 'Grand'?"
+    """
+    options = list(known)
+    if isinstance(value, str):
+        names = {name.casefold(): name for name in options[:5000] if isinstance(name, str)}
+        wanted = value[:200].casefold()
+        near = difflib.get_close_matches(wanted, names, n=3)
+        near = near or [name for name in names if len(wanted) > 2 and wanted in name][:3]
+        if near:
+            return f"did you mean {' or '.join(shown(names[name]) for name in near)}?"
+    if not options:
+        return "there are none to choose from"
+    return f"choose from {', '.join(map(shown, options[:12]))}{', ...' if len(options) > 12 else ''}"
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a place, such as ``file:line``, in front of any message raised inside."""
+    try:
+        yield
+    except ExactCardsError as error:
+        raise type(error)(f"{place}: {error}") from None

@@ -1,0 +1,1 @@
+"""One game each. No model imports another."""
