@@ -1,0 +1,5 @@
+"""Entrants drawn by weight without replacement: draft lotteries and prize equity."""
+
+from exactcards.models.lottery.lottery import lottery
+
+__all__ = ["lottery"]
