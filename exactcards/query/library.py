@@ -1,0 +1,144 @@
+"""The names that every query knows. A model is imported when a query first names it."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+from functools import cmp_to_key, reduce
+from importlib import import_module
+from typing import Any
+
+import sympy
+
+from exactcards import arithmetic
+from exactcards.core import algebra, variables
+from exactcards.core.field import total
+from exactcards.core.variables import Variable
+from exactcards.errors import ExactCardsError, shown
+from exactcards.exact import exact, from_fraction, is_rational, to_fraction, whole
+from exactcards.limits import meter
+from exactcards.query import operators
+from exactcards.query.values import is_number, items, length, taken
+
+_FROM_THE_PACKAGE = [
+    *("P", "E", "variance", "distribution", "ways", "where", "never", "guess"),
+    *("race", "lottery", "deal", "deal_until", "dominion", "set_pack", "set_formula", "chain"),
+]
+_SYMBOL = re.compile(r"([^\W\d]\w*?)(?:([0-9]{0,3}):([0-9]{1,3}))?")
+_less = operators.COMPARISONS[ast.Lt]
+
+
+def _symbols(names: str) -> Any:
+    found: list[sympy.Symbol] = []
+    for word in names.replace(",", " ").split() if isinstance(names, str) else ():
+        match = _SYMBOL.fullmatch(word)
+        if not match:
+            raise ExactCardsError(f"{shown(word)} cannot name a symbol; use letters and digits, as in symbols('x y')")
+        stem, first, stop = match.groups()
+        found += [sympy.Symbol(f"{stem}{i}") for i in (range(int(first or 0), int(stop)) if stop else [""])]
+    if not found:
+        raise ExactCardsError(f"symbols takes names as text, as in symbols('x y'), not {shown(names)}")
+    return found[0] if len(found) == 1 and not set(names) & set(",:") else tuple(found)
+
+
+def _formula(function: Callable[[Any], Any], name: str) -> Callable[[Any], Any]:
+    def apply(formula: Any) -> Any:
+        if not is_number(formula):
+            raise ExactCardsError(f"{name} takes a formula, not {shown(formula)}; write it without quotes")
+        return function(exact(formula))
+
+    return apply
+
+
+def _sum(values: Any, start: Any = 0) -> Any:
+    values = [start, *items(values)]
+    if all(isinstance(value, int) for value in values):
+        return sum(values)
+    if any(type(value) is Variable for value in values):
+        return variables.summed((value, 1) for value in values)
+    if all(map(is_rational, values)):
+        meter().bits(sum({value.denominator: value.denominator.bit_length() for value in values}.values()) // 8)
+        return from_fraction(total(map(to_fraction, values)))
+    if all(map(is_number, values)):
+        return exact(sympy.Add(*(exact(value) for value in values)), "the sum")
+    return reduce(operators.add, values[1:] if type(start) is int and not start else values)
+
+
+def _sorted(values: Any, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> list[Any]:
+    gauge, values = meter(), list(items(values))
+    keys = [key(value) for value in values] if key else values
+    if all(type(k) is int for k in keys):
+        return [values[i] for i in sorted(range(len(values)), key=keys.__getitem__, reverse=bool(reverse))]
+
+    def order(i: int, j: int) -> int:
+        gauge.tick()
+        return -1 if _less(keys[i], keys[j]) else 0
+
+    return [values[i] for i in sorted(range(len(values)), key=cmp_to_key(order), reverse=bool(reverse))]
+
+
+def _extreme(op: str) -> Callable[..., Any]:
+    def extreme(*values: Any, key: Callable[[Any], Any] | None = None, **default: Any) -> Any:
+        if default.keys() - {"default"}:
+            raise ExactCardsError(f"{op} takes only key= and default=")
+        if len(values) == 1 and type(values[0]) is Variable:
+            return values[0].map(lambda parts: extreme(parts, key=key, **default))
+        options = list(items(values[0]) if len(values) == 1 else values)
+        if not options and not default:
+            raise ExactCardsError(f"{op} has nothing to choose from; give default=")
+        if key is None and any(type(option) is Variable for option in options):
+            return variables.extreme(op, options)
+        return _sorted(options, key=key, reverse=op == "max")[0] if options else default["default"]
+
+    return extreme
+
+
+def _abs(value: Any) -> Any:
+    if type(value) is not Variable and not is_number(value):
+        raise ExactCardsError(f"abs takes a number, not {shown(value)}")
+    return abs(value)
+
+
+def _dict(pairs: Any = (), /, **named: Any) -> dict[Any, Any]:
+    return dict(pairs if isinstance(pairs, Mapping) else items(pairs), **named)
+
+
+def _zip(*lists: Any, strict: bool = False) -> list[tuple[Any, ...]]:
+    return list(zip(*map(items, lists), strict=bool(strict)))
+
+
+def _range(*limits: Any) -> range:
+    return range(
+        *(whole(limit, "a limit of range", -(10**100)) if type(limit) is not int else limit for limit in limits)
+    )
+
+
+_BUILT_IN: dict[str, Any] = {
+    "symbols": _symbols,
+    "oo": sympy.oo,
+    "binomial": arithmetic.binomial,
+    "factorial": arithmetic.factorial,
+    "factor": _formula(algebra.factored, "factor"),
+    "simplify": _formula(algebra.simplified, "simplify"),
+    "sum": _sum,
+    "min": _extreme("min"),
+    "max": _extreme("max"),
+    "abs": _abs,
+    "any": lambda values: operators.combined("or", items(values), "any"),
+    "all": lambda values: operators.combined("and", items(values), "all"),
+    "len": lambda value: value.map(len) if type(value) is Variable else length(value),
+    "range": _range,
+    "zip": _zip,
+    "enumerate": lambda values, start=0: list(enumerate(items(values), taken(start))),
+    "dict": _dict,
+    "list": lambda values=(): list(items(values)),
+    "tuple": lambda values=(): tuple(items(values)),
+    "sorted": _sorted,
+}
+NAMES = [*_FROM_THE_PACKAGE, *_BUILT_IN]
+
+
+def look_up(name: str) -> Any:
+    """Return what one of NAMES stands for."""
+    if name not in _BUILT_IN:
+        _BUILT_IN[name] = getattr(import_module("exactcards"), name)
+    return _BUILT_IN[name]

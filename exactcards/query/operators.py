@@ -1,0 +1,209 @@
+"""The operators of the query language. Each checks its operands, so text never reaches sympy."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import sympy
+
+from exactcards import arithmetic
+from exactcards.core.algebra import same_formula
+from exactcards.core.domains import Choices
+from exactcards.core.variables import Variable, as_event, as_variable, connect, holds_variable
+from exactcards.errors import ExactCardsError, shown, suggestion
+from exactcards.exact import is_symbolic, outcome
+from exactcards.limits import meter
+from exactcards.query.values import is_number, items, kind, length, taken
+
+Binary = Callable[[Any, Any], Any]
+_SEQUENCES = (str, list, tuple)
+_SHORT = 1 << 4000  # a product of two ints below this needs no look at the budget
+
+
+def _numeric(symbol: str, python: Binary, exact: Binary) -> Binary:
+    def operate(a: Any, b: Any) -> Any:
+        if type(a) is Variable or type(b) is Variable:
+            return python(as_variable(a) if is_number(a) else a, b)
+        if is_number(a) and is_number(b):
+            return exact(taken(a) + 0, taken(b) + 0)
+        raise ExactCardsError(f"{symbol} cannot join {kind(a)} and {kind(b)}; it needs numbers")
+
+    return operate
+
+
+_add = _numeric("+", operator.add, arithmetic.add)
+_subtract = _numeric("-", operator.sub, lambda a, b: arithmetic.add(a, -b))
+_multiply = _numeric("*", operator.mul, arithmetic.multiply)
+_floor_divide = _numeric("//", operator.floordiv, arithmetic.floor_divide)
+_modulo = _numeric("%", operator.mod, arithmetic.modulo)
+
+
+def add(a: Any, b: Any) -> Any:
+    if type(a) is int and type(b) is int:
+        return a + b
+    if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
+        meter().states(len(a) + len(b), "items")
+        return a + b
+    return a + b if hasattr(a, "_hint") and hasattr(a, "__add__") else _add(a, b)
+
+
+def subtract(a: Any, b: Any) -> Any:
+    return a - b if type(a) is int and type(b) is int else _subtract(a, b)
+
+
+def multiply(a: Any, b: Any) -> Any:
+    if type(a) is int and type(b) is int and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
+        return a * b
+    for sequence, times in ((a, b), (b, a)):
+        if isinstance(sequence, _SEQUENCES) and isinstance(times, int | sympy.Integer):
+            meter().states(max(len(sequence), 1) * int(times), "items")
+            return sequence * max(int(times), 0)
+    return _multiply(a, b)
+
+
+def _division(python: Binary, general: Binary) -> Binary:
+    return lambda a, b: python(a, b) if type(a) is int and type(b) is int and b and abs(a) < _SHORT else general(a, b)
+
+
+def _logical(op: str, symbol: str) -> Binary:
+    def operate(a: Any, b: Any) -> Any:
+        if type(a) is bool and type(b) is bool:
+            return a and b if op == "and" else a or b
+        return connect(op, [a, b], symbol)
+
+    return operate
+
+
+BINARY: dict[type, Binary] = {
+    ast.Add: add,
+    ast.Sub: subtract,
+    ast.Mult: multiply,
+    ast.Div: _numeric("/", operator.truediv, arithmetic.divide),
+    ast.FloorDiv: _division(operator.floordiv, _floor_divide),
+    ast.Mod: _division(operator.mod, _modulo),
+    ast.Pow: _numeric("**", operator.pow, arithmetic.power),
+    ast.BitAnd: _logical("and", "&"),
+    ast.BitOr: _logical("or", "|"),
+}
+
+
+def negation(value: Any) -> Any:
+    return ~as_event(value, "not") if type(value) is Variable else not value
+
+
+UNARY: dict[type, Callable[[Any], Any]] = {
+    ast.USub: lambda value: subtract(0, value),
+    ast.UAdd: lambda value: _add(0, value),
+    ast.Not: negation,
+    ast.Invert: lambda value: not value if type(value) is bool else ~as_event(value, "~"),
+}
+
+
+def combined(op: str, values: Iterable[Any], taker: str) -> Any:
+    """Return the "and" or the "or" of values, which is an event if any of them is one."""
+    values = list(values)
+    if any(type(value) is Variable for value in values):
+        return connect(op, values, taker)
+    return all(values) if op == "and" else any(values)
+
+
+def equal(a: Any, b: Any) -> Any:
+    if type(a) is type(b) and type(a) in (int, str):
+        return a == b
+    if type(a) is Variable or type(b) is Variable:
+        return a == b if type(a) is Variable else b == a
+    if holds_variable(a) or holds_variable(b):
+        if not isinstance(a, tuple | list) or not isinstance(b, tuple | list) or len(a) != len(b):
+            raise ExactCardsError(f"{kind(a)} and {kind(b)} cannot be compared item by item; give as many of each")
+        return combined("and", map(equal, a, b), "==")
+    if is_number(a) and is_number(b):
+        same = same_formula(taken(a) + 0, taken(b) + 0)
+        if same is None:
+            raise ExactCardsError(f"cannot tell whether {a} equals {b}; give the symbols values")
+        return same
+    for value in (a, b):
+        if hasattr(value, "_hint"):
+            as_variable(value)  # raises, naming what the model offers
+    return bool(a == b)
+
+
+def _ordering(symbol: str, python: Binary) -> Binary:
+    def compare(a: Any, b: Any) -> Any:
+        if type(a) is int and type(b) is int:
+            return python(a, b)
+        if type(a) is Variable or type(b) is Variable:
+            return python(a, b)
+        if is_symbolic(a) or is_symbolic(b):
+            raise ExactCardsError(f"cannot tell whether {shown(a)} {symbol} {shown(b)}; give the symbols values")
+        if is_number(a) and is_number(b):
+            return bool(python(taken(a) + 0, taken(b) + 0))
+        if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
+            return bool(python(a, b))
+        raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")
+
+    return compare
+
+
+def contains(item: Any, container: Any) -> Any:
+    if type(container) is Variable:
+        if type(item) is Variable:
+            return as_variable((item, container)).map(lambda pair: pair[0] in pair[1])
+        return as_event(container.map(lambda value: item in value), "in")
+    if isinstance(container, str):
+        if type(item) is Variable:
+            if isinstance(item._domain, Choices) and all(
+                isinstance(v, str) and len(v) == 1 for v in item._domain.values
+            ):
+                return contains(item, list(container))
+            return as_event(item.map(lambda value: value in container), "in")
+        if not isinstance(item, str):
+            raise ExactCardsError(f"text cannot hold {kind(item)}; look in a list")
+        return item in container
+    if isinstance(container, range) and is_number(item):
+        return type(item := taken(item) + 0) is int and item in container
+    if holds_variable(item) or holds_variable(container):
+        return combined("or", [equal(item, member) for member in items(container)], "in")
+    return item in (container if isinstance(container, Mapping) else items(container))
+
+
+def _identical(a: Any, b: Any) -> Any:
+    if not any(value is None or isinstance(value, bool) or repr(value) == "never" for value in (b, a)):
+        raise ExactCardsError("`is` works only with None; compare with ==")
+    return equal(a, b)
+
+
+COMPARISONS: dict[type, Binary] = {
+    ast.Eq: equal,
+    ast.NotEq: lambda a, b: negation(equal(a, b)),
+    ast.Lt: _ordering("<", operator.lt),
+    ast.LtE: _ordering("<=", operator.le),
+    ast.Gt: _ordering(">", operator.gt),
+    ast.GtE: _ordering(">=", operator.ge),
+    ast.In: contains,
+    ast.NotIn: lambda a, b: negation(contains(a, b)),
+    ast.Is: _identical,
+    ast.IsNot: lambda a, b: negation(_identical(a, b)),
+}
+
+
+def subscript(container: Any, key: Any) -> Any:
+    if type(key) is Variable:
+        if isinstance(container, Mapping):
+            return key.map(container)
+        return key.map(lambda value: subscript(container, value))
+    if type(container) is Variable:
+        return container[key]
+    if isinstance(container, Mapping):
+        try:
+            return taken(container[key if isinstance(key, slice) else outcome(key)])
+        except ExactCardsError:
+            raise
+        except KeyError:
+            raise ExactCardsError(f"{shown(key)} is not a key; {suggestion(key, container)}") from None
+    if not isinstance(container, (*_SEQUENCES, range)):
+        raise ExactCardsError(f"{kind(container)} cannot be indexed")
+    try:
+        return taken(container[key])
+    except (IndexError, TypeError):
+        raise ExactCardsError(f"{shown(key)} is no index into {length(container)} items, counted from 0") from None

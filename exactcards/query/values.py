@@ -1,0 +1,90 @@
+"""The values that queries hold, and how they pass to and from Python."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from typing import Any
+
+import sympy
+from sympy.logic.boolalg import BooleanAtom
+
+from exactcards.core.variables import Variable
+from exactcards.errors import ExactCardsError, shown
+from exactcards.exact import answer, outcome
+from exactcards.limits import meter
+
+
+class OrderedSet(frozenset[Any]):
+    """A set that is gone through in the order written, so that output is the same on every run."""
+
+    _order: list[Any]
+
+    def __new__(cls, members: Iterable[Any]) -> "OrderedSet":
+        order = list(dict.fromkeys(members))
+        made = super().__new__(cls, order)
+        made._order = order
+        return made
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._order)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(repr, self._order)) + "}"
+
+
+def is_number(value: object) -> bool:
+    """Return whether a value is a number or a formula."""
+    return isinstance(value, int | sympy.Expr | numbers.Number)
+
+
+def taken(value: Any) -> Any:
+    """Return a value from Python as a query holds it: with an exact number for any number."""
+    if type(value) in (int, Variable, str, bool):
+        return value
+    return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
+
+
+def handed_out(value: Any) -> Any:
+    """Return a query's result with sympy numbers in it, as all answers have."""
+    gauge, size = meter(), 0
+
+    def visit(part: Any) -> Any:
+        nonlocal size
+        size += 1
+        gauge.states(size, "items")
+        if type(part) in (list, tuple):
+            return type(part)(map(visit, part))
+        if type(part) is dict:
+            return {key: visit(item) for key, item in part.items()}
+        return answer(part) if type(part) is int or isinstance(part, sympy.Rational) else part
+
+    return visit(value)
+
+
+def length(value: Any) -> int:
+    """Return the number of items, also of a range that is too long for len."""
+    if isinstance(value, range):
+        return max(0, -((value.start - value.stop) // value.step))
+    if not isinstance(value, Sized):
+        raise ExactCardsError(f"{shown(value)} has no length; pass a list, text or a mapping")
+    return len(value)
+
+
+def items(value: Any) -> Iterable[Any]:
+    """Return something to loop over, refusing at once if it is past the budget."""
+    if not isinstance(value, Iterable) or isinstance(value, sympy.Basic):
+        raise ExactCardsError(f"{shown(value)} has no items to go through; pass a list, a range or a mapping")
+    if isinstance(value, Sized):
+        if (size := length(value)) > 100:
+            meter().states(size, "items")
+        return value
+    gauge, found = meter(), []
+    for item in value:
+        found.append(item)
+        gauge.states(len(found), "items")
+    return found
+
+
+def kind(value: Any) -> str:
+    """Return a few words for the type of a value."""
+    names = {str: "text", list: "a list", tuple: "a tuple", Mapping: "a mapping", type(None): "None"}
+    return "a number" if is_number(value) else next((n for t, n in names.items() if isinstance(value, t)), shown(value))
