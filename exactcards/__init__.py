@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from exactcards.models.race import race
     from exactcards.models.setgame import set_formula, set_pack
     from exactcards.query import evaluate
+    from exactcards.tables import table
 
 __version__ = "0.1.0"
 
@@ -42,6 +43,7 @@ __all__ = [
     "race",
     "set_formula",
     "set_pack",
+    "table",
     "variance",
     "ways",
     "where",
@@ -61,6 +63,7 @@ _HOMES = {
     "models.race": ["race"],
     "models.setgame": ["set_formula", "set_pack"],
     "query": ["evaluate"],
+    "tables": ["table"],
 }
 
 

@@ -4,6 +4,7 @@ import codecs
 import os
 import secrets
 import shutil
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,3 +84,28 @@ def below(folder: Path, name: str) -> Path:
     if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
         raise ExactCardsError(f"the path {name!r} leads outside the folder {folder}; move the file below it")
     return path
+
+
+def search(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> dict[Path, bool]:
+    """Return the files at or below some paths, each with whether it was named rather than found.
+
+    Hidden folders, virtual environments and installed packages are passed over.
+    """
+    found: dict[str, tuple[Path, bool]] = {}
+    for path in map(Path, paths):
+        if not os.path.exists(path):
+            raise ExactCardsError(f"{path}: there is no such file or folder; check the path")
+        if not path.is_dir():
+            found[os.path.realpath(path)] = path, True
+        for folder, inner, names in os.walk(path):
+            inner[:] = sorted(
+                name
+                for name in inner
+                if not name.startswith(".")
+                and name not in ("node_modules", "site-packages")
+                and not os.path.exists(os.path.join(folder, name, "pyvenv.cfg"))
+            )
+            for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+                if file.suffix.lower() in suffixes and file.is_file():
+                    found.setdefault(os.path.realpath(file), (file, False))
+    return dict(found.values())

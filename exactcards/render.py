@@ -13,6 +13,7 @@ import sympy
 
 from exactcards import formulas
 from exactcards.digits import decimal, fraction_text, is_real
+from exactcards.errors import ExactCardsError
 from exactcards.exact import is_rational
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
@@ -20,8 +21,10 @@ LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
 
 @dataclass(frozen=True)
 class Cell:
-    """One entry of a table. `kind` is "text", "number" or "formula"; the other fields replace `text` in
-    LaTeX and on a terminal."""
+    """One entry of a table. `kind` is "text", "number", "formula" or "mark", which is bold.
+
+    The other fields replace `text` in LaTeX and on a terminal.
+    """
 
     text: str
     kind: str = "text"
@@ -50,7 +53,21 @@ def plain_text(value: Any, longest: int | None = None) -> str:
     if type(value) in (tuple, list):
         items = ", ".join(repr(item) if isinstance(item, str) else plain_text(item, longest) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
+    if type(value) is dict:
+        return (
+            "{"
+            + ", ".join(f"{plain_text([k])[1:-1]}: {plain_text([v], longest)[1:-1]}" for k, v in value.items())
+            + "}"
+        )
     return str(value)
+
+
+def require_plain(value: Any) -> None:
+    """Raise if a value is a model, a random variable or a function, which no cell can show."""
+    if hasattr(value, "_hint"):
+        raise ExactCardsError(f"{value!r} has no value to show; ask P, E or distribution about {value._hint}")
+    if hasattr(value, "_node") or (callable(value) and not isinstance(value, sympy.Basic)):
+        raise ExactCardsError("the query gives a variable or a function, not a value; ask P(...) or E(...) about it")
 
 
 def cell(value: Any) -> Cell:
@@ -121,9 +138,11 @@ def _entry(item: Cell, form: str, on_screen: bool) -> str:
         return item.latex
     if form == "markdown" and item.kind == "formula":
         return item.text if item.text.startswith("$") else "`" + item.text.replace("|", r"\|") + "`"
-    if form == "csv" and item.kind == "number":
+    if form == "csv" and item.kind == "number" and re.fullmatch(r"-[0-9.,/%e+-]+", item.text):
         return item.text
-    return escape(item.short if on_screen and item.short else item.text, form)
+    text = escape(item.short if on_screen and item.short else item.text, form)
+    bold = {"markdown": "**{}**", "latex": r"\textbf{{{}}}", "html": "<b>{}</b>"}
+    return bold.get(form, "{}").format(text) if item.kind == "mark" else text
 
 
 def grid(table: Table, form: str, *, on_screen: bool = False) -> str:
@@ -138,7 +157,7 @@ def grid(table: Table, form: str, *, on_screen: bool = False) -> str:
     from tabulate import tabulate
 
     align = [
-        "right" if all(item.kind == "number" or not item.text for item in column) else "left"
+        "right" if all(item.kind in ("number", "mark") or not item.text for item in column) else "left"
         for column in zip(*cells, strict=True)
     ]
     style = {"text": "simple", "markdown": "pipe", "latex": "latex_raw", "html": "unsafehtml"}[form]

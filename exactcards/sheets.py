@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from exactcards.errors import ExactCardsError, shown
 
 _SEPARATORS = ",;\t|"
+_END = "\ufffe"
 _HEADER_WITHIN = 30  # lines
 
 
@@ -25,6 +26,8 @@ class Sheet:
 
     rows: list[Row]
     separator: str
+    headings: dict[str, str]  # as written, of the columns found
+    others: list[str]  # the headings that were not asked for
 
 
 def tidy(text: str) -> str:
@@ -37,12 +40,15 @@ def _key(heading: str) -> str:
 
 
 def _records(text: str, separator: str, *, strict: bool) -> Iterable[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    # A last line of our own shows whether a quotation mark was left open, which would swallow it.
+    reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for record in reader:
-            if strict and any("\n" in cell.strip() and separator in cell and cell.endswith("\n") for cell in record):
-                raise ExactCardsError(f"line {line}: a quotation mark is not closed; close it or remove it")
+            if record and record[-1].endswith(_END):
+                if strict and record != [_END]:
+                    raise ExactCardsError(f"line {line}: a quotation mark is not closed; close it or remove it")
+                return
             yield line, [tidy(cell) for cell in record]
             line = reader.line_num + 1
     except csv.Error as error:
@@ -68,7 +74,9 @@ def find_sheet(
                 for place in places.values():
                     if keys.count(keys[place]) > 1:
                         raise ExactCardsError(f"line {line}: two columns are headed {header[place]!r}; rename one")
-                return Sheet(_rows(text, separator, line, header, places), separator)
+                headings = {column: header[place] for column, place in places.items()}
+                others = [name for place, name in enumerate(header) if name and place not in places.values()]
+                return Sheet(_rows(text, separator, line, header, places), separator, headings, others)
     return None
 
 

@@ -1,0 +1,5 @@
+"""``python -m exactcards``."""
+
+from exactcards.cli import main
+
+main()

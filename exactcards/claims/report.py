@@ -1,0 +1,107 @@
+"""What a check found, as data and as a report that a writer can act on."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from exactcards.render import Shown, Table, escape
+
+VERDICTS = ("right", "truncated", "noise", "wrong", "unchecked")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One printed number and its verdict. `note` says how far off it is, or why it is unchecked."""
+
+    file: str
+    line: int
+    printed: str
+    verdict: str
+    exact: str | None = None
+    correction: str | None = None
+    note: str = ""
+    erratum: bool = False
+    fixed: bool = False
+    _brief: str = field(default="", repr=False)  # the exact value for a reader
+
+    def _fails(self, strict: bool) -> bool:
+        if self.erratum:
+            return self.verdict == "right"
+        return not self.fixed and (self.verdict == "wrong" or (strict and self.verdict == "truncated"))
+
+    def __str__(self) -> str:
+        state = self.verdict + " (a known erratum)" * self.erratum + " (fixed)" * self.fixed
+        parts = [f"printed {self.printed}" * bool(self.printed), f"exact {self._brief}" * bool(self._brief)]
+        parts += [f"should be {self.correction}" * bool(self.correction), self.note]
+        if self.erratum and self.verdict == "right":
+            parts.append("it is no error after all, so remove the erratum")
+        return escape(f"{self.file}:{self.line}: {state}: " + "; ".join(filter(None, parts)), "text")
+
+
+@dataclass(frozen=True)
+class TiedTable:
+    """A table in a document that a spec generates. `verdict` is "current", "stale" or "fixed"."""
+
+    file: str
+    line: int
+    spec: str
+    verdict: str
+    difference: str = ""
+
+    def __str__(self) -> str:
+        head = f"{self.file}:{self.line}: the table from {self.spec} "
+        if self.verdict == "stale":
+            return f"{head}is stale; run exactcards check --fix\n{self.difference}"
+        return head + ("was regenerated" if self.verdict == "fixed" else "is current")
+
+
+@dataclass(repr=False)
+class Report(Shown):
+    """The claims and tied tables of some files, in order."""
+
+    claims: list[Claim] = field(default_factory=list)
+    tables: list[TiedTable] = field(default_factory=list)
+    strict: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        """1 for a wrong claim or a stale table, 2 if nothing is wrong but something is unchecked, else 0."""
+        if any(claim._fails(self.strict) for claim in self.claims) or any(t.verdict == "stale" for t in self.tables):
+            return 1
+        return 2 if any(claim.verdict == "unchecked" for claim in self.claims) else 0
+
+    @property
+    def ok(self) -> bool:
+        """Whether everything was checked, and nothing fails."""
+        return not self.exit_code
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def _summary(self) -> str:
+        kinds = (
+            "fixed" if c.fixed else "known errata" if c.erratum and c.verdict == "wrong" else c.verdict
+            for c in self.claims
+        )
+        parts = []
+        for name, counts, order in (
+            ("claim", Counter(kinds), (*VERDICTS, "known errata", "fixed")),
+            ("table", Counter(table.verdict for table in self.tables), ("current", "stale", "fixed")),
+        ):
+            if total := counts.total():
+                listed = ", ".join(f"{counts[kind]:,} {kind}" for kind in order if counts[kind])
+                parts.append(f"{total:,} {name}{'s' * (total != 1)}: {listed}")
+        return "; ".join(parts) or "nothing was checked"
+
+    def __repr__(self) -> str:
+        notable = [claim for claim in self.claims if claim.verdict != "right" or claim.erratum]
+        tables = [table for table in self.tables if table.verdict != "current"]
+        return "\n".join([*map(str, notable), *map(str, tables), self._summary()])
+
+    def _table(self) -> Table:
+        rows = [[f"{c.file}:{c.line}", c.printed, c.verdict, c._brief, c.correction or "", c.note] for c in self.claims]
+        return Table(["place", "printed", "verdict", "exact", "correction", "note"], rows, notes=[self._summary()])
+
+    def _data(self) -> dict[str, Any]:
+        claims = [{key: value for key, value in vars(claim).items() if key != "_brief"} for claim in self.claims]
+        return {"claims": claims, "tables": [vars(table) for table in self.tables]}

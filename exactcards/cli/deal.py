@@ -1,0 +1,72 @@
+"""``exactcards deal``."""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from exactcards.cli import common
+from exactcards.errors import ExactCardsError, shown
+
+
+def _numbers(text: str, flag: str) -> list[int]:
+    parts = [re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part) for part in common.split_names(text)]
+    numbers = [n for part in parts if part for n in range(int(part[1]), int(part[2] or part[1]) + 1)]
+    if not numbers or not all(parts):
+        raise ExactCardsError(f"{flag} {shown(text)} is not a list of numbers; write it like 7, or 7-12, or 1,2")
+    return list(dict.fromkeys(numbers))
+
+
+def _members(text: str, deck: dict[str, int]) -> list[str]:
+    """Return the cards of a tag, parted by commas, of which a card's own name may hold some."""
+    pieces, members = common.split_names(text), []
+    while pieces:
+        length = next((n for n in range(len(pieces), 1, -1) if ", ".join(pieces[:n]) in deck), 1)
+        members.append(", ".join(pieces[:length]))
+        del pieces[:length]
+    return members
+
+
+@click.command()
+@click.argument("deckfile")
+@click.argument("cards", nargs=-1, metavar="[CARD_OR_TAG]...")
+@click.option("--tag", "tags", metavar="NAME=CARD,CARD", multiple=True, help="Count some cards together.")
+@click.option("--at-least", metavar="K[,K...]", default="1", help="Copies wanted [default: 1].")
+@click.option("--seen", metavar="N[-N]", help="Cards seen [default: 5-12].")
+@common.format_option
+@common.plot_option
+@common.budgeted
+def deal(
+    deckfile: str, cards: list[str], tags: list[str], at_least: str, seen: str | None, form: str, plot: str | None
+) -> None:
+    """Report the chance of at least k copies, by the number of cards seen.
+
+    DECKFILE is a deck list in a file, or typed out ('4 Opt, 56 Island'). With no card named, the report is on
+    the tags, or else on every card.
+    """
+    import exactcards as ec
+    from exactcards.decks import read_deck, read_deck_file
+    from exactcards.render import Table
+
+    typed = not os.path.exists(deckfile) and re.search(r"^\d+x? \S.*[^./\\]{5}$|\d, |, \d|\sx\d", deckfile)
+    deck = read_deck(deckfile) if typed else read_deck_file(Path(deckfile))
+    tagged = {}
+    for tag in tags:
+        name, _, members = tag.partition("=")
+        if not name or not members.strip() or name.strip() in tagged:
+            raise ExactCardsError(f"--tag {shown(tag)} needs a new name and its cards, as in --tag land=Island,Swamp")
+        tagged[name.strip()] = _members(members, deck)
+    size = sum(deck.values())
+    counts = _numbers(seen, "--seen") if seen else range(min(5, size), min(12, size) + 1)
+    hands = {n: ec.deal(deck, n, tags=tagged) for n in counts}
+    chances = {
+        (name, k): {n: ec.P(hand.count(name) >= k) for n, hand in hands.items()}
+        for name in cards or tagged or deck
+        for k in _numbers(at_least, "--at-least")
+    }
+    rows = [[name, k, n, *common.chance_cells(p)] for (name, k), row in chances.items() for n, p in row.items()]
+    table = Table(["card", "at least", "cards seen", "chance", "exact"], rows, notes=[f"The deck has {size} cards."])
+    series = {f"{name}, {k} or more": row for (name, k), row in chances.items()}
+    common.draw(plot, "curves", series, across="cards seen", up="probability")
+    common.show([table], form)

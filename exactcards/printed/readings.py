@@ -1,0 +1,93 @@
+"""What a printed form says about a value: that it rounds to a numeral, or lies in an interval."""
+
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from exactcards.printed.numerals import Edit, Numeral
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The printed number for a value v is (a v + b) / (c v + d): a percentage, the N of "1 in N", or odds."""
+
+    a: fmpq
+    b: fmpq
+    c: fmpq
+    d: fmpq
+    unit: str = ""
+
+    @classmethod
+    def of(cls, a: object, b: object, c: object, d: object, unit: str = "") -> "Scale":
+        return cls(fmpq(a), fmpq(b), fmpq(c), fmpq(d), unit)
+
+    def printed(self, value: fmpq) -> fmpq | None:
+        """Return the number that stands for a value, or None if this form cannot show it."""
+        if not (bottom := self.c * value + self.d):
+            return None
+        number = (self.a * value + self.b) / bottom
+        return None if self.c and number < 0 else number
+
+    def value(self, number: fmpq) -> fmpq | None:
+        """Return the value that a number stands for."""
+        bottom = self.a - self.c * number
+        return (self.d * number - self.b) / bottom if bottom else None
+
+
+ITSELF = Scale.of(1, 0, 0, 1)
+PERCENT = Scale.of(100, 0, 0, 1, " percentage points")
+PER_MILLE = Scale.of(1000, 0, 0, 1, " per mille")
+
+
+@dataclass(frozen=True)
+class Point:
+    """A numeral on a scale. `doubt` marks a less usual reading, and says what to do if only that one fits."""
+
+    numeral: Numeral
+    scale: Scale
+    doubt: str = ""
+    is_count: bool = False  # as in "995 times"
+
+    @property
+    def value(self) -> fmpq | None:
+        return self.scale.value(self.numeral.value)
+
+    def verdict(self, exact: fmpq) -> str:
+        number = self.scale.printed(exact)
+        return "wrong" if number is None else self.numeral.verdict(number)
+
+    def gap(self, exact: fmpq) -> fmpq | None:
+        """Return how far the printed number lies above the true one."""
+        number = self.scale.printed(exact)
+        return None if number is None else self.numeral.value - number
+
+    def written(self, exact: fmpq) -> list[Edit] | None:
+        number = self.scale.printed(exact)
+        return None if number is None else self.numeral.written(number, nonzero=bool(self.scale.c))
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A bound, a range or a number with its error, in printed numbers. A missing end is None."""
+
+    low: fmpq | None
+    high: fmpq | None
+    scale: Scale
+    strict: bool = False
+    doubt: str = ""
+
+    def gap(self, exact: fmpq) -> fmpq | None:
+        """Return how far the nearest end lies above the true number, or 0 if that is inside."""
+        number = self.scale.printed(exact)
+        if number is None:
+            return None
+        if self.low is not None and number < self.low:
+            return self.low - number
+        return self.high - number if self.high is not None and number > self.high else fmpq(0)
+
+    def verdict(self, exact: fmpq) -> str:
+        on_end = self.strict and self.scale.printed(exact) in (self.low, self.high)
+        return "right" if self.gap(exact) == 0 and not on_end else "wrong"
+
+
+Reading = Point | Interval

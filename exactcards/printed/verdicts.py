@@ -1,0 +1,114 @@
+"""The verdict on a printed number, and the same form with the right digits."""
+
+from dataclasses import dataclass, replace
+
+from flint import fmpq
+
+from exactcards import digits
+from exactcards.errors import ExactCardsError, shown
+from exactcards.exact import from_fraction
+from exactcards.printed.forms import read
+from exactcards.printed.numerals import PLAIN, Digits, Edit, apply_edits
+from exactcards.printed.readings import ITSELF, PERCENT, Point, Reading, Scale
+
+_STANDARD_ERRORS = 3
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`note` says how far off a number is, or why it is unchecked. `edits` correct it, where that can be done."""
+
+    verdict: str
+    note: str = ""
+    edits: list[Edit] | None = None
+
+
+def _in_own_characters(text: str, edits: list[Edit]) -> list[Edit]:
+    """Return edits that spell digits and marks as the text does: full width, or with a narrow space."""
+    restored = []
+    for start, end, new in edits:
+        old = text[start:end]
+        spelling = dict(zip(old.translate(PLAIN), old, strict=True))
+        if any("０" <= char <= "９" for char in old):
+            spelling |= dict(zip("0123456789", "０１２３４５６７８９", strict=True))
+        restored.append(Edit(start, end, "".join(spelling.get(char, char) for char in new)))
+    return restored
+
+
+def _distance(reading: Reading, exact: fmpq) -> tuple[bool, fmpq]:
+    """Return a key that orders readings by the factor by which they miss."""
+    gap, number = reading.gap(exact), reading.scale.printed(exact)
+    if gap is None or number is None:
+        return True, fmpq(0)
+    return False, abs(gap) / ((abs(number) + abs(number + gap)) or 1)
+
+
+def _other_meanings(readings: list[Reading], exact: fmpq) -> list[Reading]:
+    """Return the readings that a writer may have meant without saying so."""
+    first = readings[0]
+    if not isinstance(first, Point) or not isinstance(first.numeral, Digits) or not first.numeral.value:
+        return []
+    if first.numeral.match["scale"] == "Billion":
+        a, b, c, d = first.scale.a, first.scale.b, first.scale.c * 1000, first.scale.d * 1000
+        return [Point(first.numeral, Scale(a, b, c, d), "it is right only as the German Billion, 10^12; use digits")]
+    if first.scale == ITSELF and 0 < exact <= 1 and not first.is_count:
+        return [Point(first.numeral, PERCENT, "it is right as a percentage; add %, or multiply the query by 100")]
+    return []
+
+
+def judge(
+    text: str, exact: fmpq, *, decimal: str | None = None, trials: int | None = None, variance: fmpq | None = None
+) -> Judgement:
+    """Return the verdict on a printed form. `trials` is the size of the simulation that it came from.
+
+    >>> judge("61.1%", fmpq(19, 33))
+    Judgement(verdict='wrong', note='too high by 3.52 percentage points', edits=[Edit(start=0, end=4, text='57.6')])
+    """
+    readings = read({"once": "1 time", "twice": "2 times"}.get(text.strip().lower(), text), decimal)
+    if not readings:
+        return Judgement("unchecked", f"{shown(text)} is not a form of number that can be read; write it in digits")
+    counted = isinstance(readings[0], Point) and readings[0].is_count and 0 <= exact <= 1 and variance is None
+    if counted and trials:
+        readings = [replace(reading, scale=Scale.of(trials, 0, 0, 1)) for reading in readings]
+    usual = [reading for reading in readings if not reading.doubt]
+    if any(reading.verdict(exact) == "right" for reading in usual):
+        return Judgement("right")
+    for reading in [*readings, *_other_meanings(readings, exact)]:
+        if reading.doubt and reading.verdict(exact) == "right":
+            return Judgement("unchecked", reading.doubt)
+    if counted and not trials:
+        return Judgement("unchecked", "a count from a sample needs its size; give trials in a claim file")
+    # A mark that reads two ways is corrected the way that comes nearer.
+    likely = [reading for reading in readings if not reading.doubt or "--decimal" in reading.doubt]
+    nearest = min(likely, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))
+    gap = nearest.gap(exact)
+    if gap is None:
+        note = "this form cannot show the exact value"
+    elif not gap:
+        note = "the exact value is the bound itself"
+    else:
+        note = f"too {'high' if gap > 0 else 'low'} by {digits.decimal(from_fraction(abs(gap)), 3)}{nearest.scale.unit}"
+    if trials and isinstance(nearest, Point) and nearest.value is not None:
+        if variance is None and not 0 <= exact <= 1:
+            return Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
+        spread = exact * (1 - exact) if variance is None else variance
+        if (nearest.value - exact) ** 2 * trials <= _STANDARD_ERRORS**2 * spread:
+            return Judgement("noise", f"{note}, within three standard errors of {trials:,} trials")
+    edits = nearest.written(exact) if isinstance(nearest, Point) and any(map(str.isnumeric, text)) else None
+    verdict = "wrong" if nearest.doubt else nearest.verdict(exact)
+    return Judgement(verdict, note, edits and _in_own_characters(text, edits))
+
+
+def formatted(exact: fmpq, sample: str) -> str:
+    """Return a value in the form of a sample, such as "0.0%", "1,000" or "1 in 0.0".
+
+    >>> [formatted(fmpq(19, 33), sample) for sample in ("0.0%", "1 in 0.00", "0.00:1 against")]
+    ['57.6%', '1 in 1.74', '0.74:1 against']
+    """
+    point = next(iter(read(sample)), None)
+    if not isinstance(point, Point):
+        raise ExactCardsError(f"{shown(sample)} is not a number format; give a sample such as '0.00' or '0.0%'")
+    edits = point.written(exact)
+    if edits is None and exact:
+        raise ExactCardsError(f"{digits.decimal(from_fraction(exact), 6)} cannot be written like {shown(sample)}")
+    return "–" if edits is None else apply_edits(sample, _in_own_characters(sample, edits))

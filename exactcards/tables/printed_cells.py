@@ -1,0 +1,52 @@
+"""The CSV of printed values that a spec may name, matched to the spec's rows and columns."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from exactcards.errors import ExactCardsError, located, shown, suggestion
+from exactcards.files import below, read_text
+from exactcards.sheets import read_sheet, tidy
+from exactcards.tables.spec import Spec
+
+
+class PrintedCell(NamedTuple):
+    line: int
+    row: int
+    column: int
+    text: str
+
+
+def printed_path(spec: Spec) -> Path:
+    with located(spec.path):
+        return below(spec.path.parent, spec.settings["printed"])
+
+
+def read_printed(spec: Spec, labels: Sequence[str]) -> list[PrintedCell]:
+    """Return the cells that are not empty, in the file's order. `labels` name the spec's rows."""
+    path = printed_path(spec)
+    text = read_text(path)
+    spellings = {
+        str(place): [column.heading + sign for sign in ("", " (%)", " %", " in %", " [%]")]
+        for place, column in enumerate(spec.columns)
+    }
+    rows = {tidy(label).casefold(): row for row, label in enumerate(labels)}
+    rows |= {tidy(label): row for row, label in enumerate(labels)}
+    cells = []
+    with located(path):
+        if len(set(labels)) < len(labels):
+            raise ExactCardsError("the spec's first column repeats, so rows cannot be matched; raise `labels`")
+        sheet = read_sheet(text, dict(list(spellings.items())[: spec.labels]), spellings)
+        for other in sheet.others:
+            hint = suggestion(other, [column.heading for column in spec.columns])
+            raise ExactCardsError(f"the spec has no column {shown(other)}; {hint}")
+        for line, found in ((row.line, row.cells) for row in sheet.rows):
+            label = ", ".join(found[str(place)] for place in range(spec.labels))
+            row = rows.get(label, rows.get(label.casefold()))
+            if row is None:
+                raise ExactCardsError(f"line {line}: the spec has no row {shown(label)}; {suggestion(label, labels)}")
+            for place in range(spec.labels, len(spec.columns)):
+                if value := found.get(str(place)):
+                    in_percent = "%" in sheet.headings[str(place)] and spec.columns[place].format.endswith("%")
+                    cells.append(PrintedCell(line, row, place, value + "%" * (in_percent and value[-1].isdigit())))
+    return cells
