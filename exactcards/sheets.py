@@ -18,6 +18,7 @@ _HEADER_WITHIN = 30  # lines
 class Row:
     line: int
     cells: dict[str, str]
+    written: list[str]
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _rows(text: str, separator: str, top: int, header: list[str], places: dict[s
                 f"line {line}: {shown(separator.join(cells))} has more cells than the header; "
                 f"put quotation marks around a cell that holds {separator!r}"
             )
-        rows.append(Row(line, {column: cells[i] if i < len(cells) else "" for column, i in places.items()}))
+        rows.append(Row(line, {column: cells[i] if i < len(cells) else "" for column, i in places.items()}, cells))
     return rows
 
 

@@ -70,10 +70,18 @@ class Document:
         elif not self._define(mark.text):
             if self._form == "latex":
                 raise ExactCardsError(r"a % exact: comment only defines names; check a number with \claim{..}{..}")
-            start = max(before.end if before else 0, mark.start - _CONTEXT)
-            lines = self._line_starts[max(0, self._line(mark.start) - 4)]
-            seen = web.text_before(self._text, max(start, lines), mark.start, markdown=self._form == "markdown")
-            self._claim(mark, printed_before(self._text, mark.start, seen.stripped(), self._options.decimal))
+            self._claim(mark, self._printed(before, mark))
+
+    def _printed(self, before: Mark | None, mark: Mark) -> Printed:
+        """Return what a comment in Markdown or HTML is about."""
+        text, markdown = self._text, self._form == "markdown"
+        start = max(mark.start - _CONTEXT, self._line_starts[max(0, self._line(mark.start) - 4)])
+        if before and before.end > start:  # a dash right after another claim joins the two, and is no minus sign
+            start = before.end + (text[before.end] in "-–" and text[before.start - 1 : before.start].strip() != "")
+        seen = web.text_before(text, min(start, mark.start), mark.start, markdown=markdown)
+        printed = printed_before(text, mark.start, seen.stripped(), self._options.decimal)
+        bare = markdown and seen.text.rstrip("0123456789., ").endswith("|")
+        return replace(printed, in_percent=bare and web.under_percent_heading(text, mark.start))
 
     def _define(self, text: str) -> bool:
         """Run a comment that holds only assignments, and return whether it was one."""

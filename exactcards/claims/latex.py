@@ -8,6 +8,7 @@ _TOKEN = re.compile(
     r"\\begin\{(?P<env>[Vv]erbatim\*?|lstlisting|minted|comment|filecontents\*?)\}(?s:.*?)\\end\{(?P=env)\}"
     r"|\\(?:verb\*?|lstinline)(?P<fence>[^\w\s{\[])[^\r\n]*?(?P=fence)"
     r"|\\(?:(?:re|provide|new|renew)command\*?|[egx]?def|let|(?:Declare|New)\w*Command)\s*\{?\\claim\b"
+    r"|\\(?:url|href)\{[^{}]*\}"
     r"|(?P<claim>\\claim(?![A-Za-z@]))|\\."
     r"|%+[ \t]*(?P<word>exact[ \t]*:|exact-table[ \t]*:|/exact-table)(?P<rest>[^\r\n]*)|%[^\r\n]*"
 )

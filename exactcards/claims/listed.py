@@ -74,6 +74,13 @@ def claim_file(stored: Stored, options: Options) -> list[Claim]:
                 file, line = path, found
             else:
                 problem = f"the quote {shown(entry['quote'])} is not in {path}; copy it from there"
+        quoted = {re.sub(r"\D", "", share) for share in re.findall(r"[\d.,]+\s?\\?%", entry.get("quote", ""))}
+        if (
+            quoted
+            and (share := re.search(r"[\d.,]+\s?\\?%", str(entry["printed"])))
+            and re.sub(r"\D", "", share[0]) not in quoted
+        ):
+            problem = f"the quote {shown(entry['quote'])} has another percentage; copy the printed one from it"
         claim = Claim(str(file), line, str(entry["printed"]), "unchecked", erratum=entry.get("erratum", False))
         decide = partial(_judged, entry, scope, settings.get("decimal", options.decimal))
         claims.append(settle(claim, partial(_value, entry["query"], scope, problem), decide)[0])

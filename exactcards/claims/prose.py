@@ -7,6 +7,7 @@ from typing import Any
 
 from exactcards.claims.judging import judgement
 from exactcards.claims.marks import Visible
+from exactcards.digits import is_real
 from exactcards.errors import shown
 from exactcards.exact import is_symbolic
 from exactcards.printed import Judgement, readings_at_end
@@ -23,6 +24,7 @@ class Printed:
     continued: bool = False  # it may be the tail of a longer expression
     delimited: bool = True  # its start is marked, as a formula's must be
     readable: bool = True
+    in_percent: bool = False  # its column's heading has the percent sign
 
     def judged(self, value: Any, *, scope: Mapping[str, Any], decimal: str | None) -> Judgement:
         """Return the verdict. Where another reading of the sentence would be right, it is unchecked."""
@@ -31,6 +33,8 @@ class Printed:
         if not self.readable:
             return Judgement("unchecked", "no number that can be read ends at the comment; put it right after one")
         found = judgement(self.seen.text, value, scope, decimal)
+        if self.in_percent and found.verdict != "right" and is_real(value) and 0 <= value <= 1:
+            found = judgement(self.seen.text, value * 100, scope, decimal)
         if found.verdict in ("wrong", "truncated"):
             for text in self.shorter:
                 # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.

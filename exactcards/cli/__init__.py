@@ -1,6 +1,5 @@
 """The command line. Commands import what they need when they run, so that --help is instant."""
 
-import contextlib
 import io
 import os
 import signal
@@ -9,6 +8,7 @@ import sys
 import click
 
 from exactcards import __version__
+from exactcards.cli.common import abandon, complain
 from exactcards.cli.deal import deal
 from exactcards.cli.dominion import dominion
 from exactcards.cli.evaluate import evaluate
@@ -49,19 +49,18 @@ def _run() -> int:
     except KeyboardInterrupt:
         message, status = "interrupted", 130
     except OSError as error:
-        # Python flushes standard output again on leaving, which must not fail a second time.
-        with contextlib.suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return 141
         message, status = f"{error.filename or 'the output'}: {error.strerror or error}", 2
-    print(f"exactcards: {message}", file=sys.stderr)
+    complain(message)
     return status
 
 
 def main() -> None:
     """Run the command line and exit."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # either may be closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

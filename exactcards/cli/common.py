@@ -1,16 +1,17 @@
 """What the commands share: budget flags, progress, formats and a user's own models."""
 
 import functools
+import os
 import runpy
 import shutil
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from inspect import ismodule
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -82,6 +83,20 @@ def say(text: str) -> None:
     print(text)
 
 
+def abandon(stream: TextIO) -> None:
+    """Drop what a broken stream still holds. Python flushes it again on leaving, which must not fail."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def complain(message: str) -> None:
+    """Print an error."""
+    try:
+        print(f"exactcards: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        abandon(sys.stderr)
+
+
 def show(tables: Sequence[Any], form: str) -> None:
     """Print tables. Long fractions are abbreviated only on a terminal."""
     from exactcards.render import render
@@ -106,7 +121,7 @@ def own_names(files: Sequence[str]) -> dict[str, Any]:
         sys.path.insert(0, str(Path(file).resolve().parent))
         try:
             found = runpy.run_path(file)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
             place = f"{file}:{lines[-1]}" if lines else file
             raise ExactCardsError(f"{place}: {type(error).__name__}: {error}") from None

@@ -1,11 +1,10 @@
 """``exactcards tables`` and ``exactcards check``."""
 
 import json
-import sys
 
 import click
 
-from exactcards.cli.common import budgeted, decimal_option, jobs_option, own_names, say, with_option
+from exactcards.cli.common import budgeted, complain, decimal_option, jobs_option, own_names, say, with_option
 
 
 @click.command()
@@ -23,6 +22,8 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 
     outputs = generate(paths or ["tables"], own_names(models), jobs)
     stale = [output for output in outputs if output.stale]
+    for output in stale if not checking else ():
+        output.require_ours()
     for path, before, text in stale:
         if checking:
             say(difference(before or "", text, path) or f"{path}: its last line end differs")
@@ -70,5 +71,5 @@ def check(
     if report.claims or report.tables or not errors:
         say(json.dumps(report._data(), indent=2) if as_json else str(report))
     for error in errors:
-        print(f"exactcards: {error}", file=sys.stderr)
+        complain(error)
     return 2 if errors else report.exit_code

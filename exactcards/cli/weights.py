@@ -1,5 +1,6 @@
 """The CSV file of a race: a group and a weight a row."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,10 @@ def read_weights(path: Path, decimal: str | None) -> dict[str, list[Any]]:
             with located(f"line {row.line}"):
                 if not row.cells["group"]:
                     raise ExactCardsError(f"the weight {shown(row.cells['weight'])} has no group; name one")
+                beside = row.written[row.written.index(row.cells["weight"]) + 1 :][:1] if row.cells["weight"] else []
+                split = f"{row.cells['weight']}{sheet.separator}{''.join(beside)}"
+                if re.fullmatch(r"\d{1,3},0\d\d", split):
+                    raise ExactCardsError(f"{shown(split)} looks like one number; put quotation marks around it")
                 both.append({mark: _point(row.cells["weight"], mark) for mark in ("point", "comma")})
         marks = {_mark_shown(ways["point"]) for ways in both if ways["point"].value == ways["comma"].value} - {None}
         if decimal is None and len(marks) == 1:

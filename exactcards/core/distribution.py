@@ -29,7 +29,8 @@ class _NoOutcome(ExactCardsError, KeyError):
 
 
 def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
-    numbers, others = [], []
+    numbers: list[Any] = []
+    others: list[Any] = []
     for outcome in outcomes:
         value = number(outcome)
         (others if type(value) is Undefined or is_symbolic(value) else numbers).append(outcome)

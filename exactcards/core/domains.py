@@ -58,6 +58,21 @@ class Choices(Domain):
         raise ExactCardsError(f"{shown(value)} is not {self.what}; {suggestion(value, self.values)}")
 
 
+class Tuples(Domain):
+    """Tuples with a domain for each place."""
+
+    numeric = False
+    what = "a tuple"
+
+    def __init__(self, parts: list[Domain]) -> None:
+        self._parts = parts
+
+    def check(self, value: Any) -> Any:
+        if not isinstance(value, tuple | list) or len(value) != len(self._parts):
+            raise ExactCardsError(f"{shown(value)} is not a tuple of {len(self._parts)} values; give one for each part")
+        return tuple(part.check(item) for part, item in zip(self._parts, value, strict=True))
+
+
 class Pattern(Domain):
     """Values that are too many to list. `fault` returns what is wrong with one, or None."""
 

@@ -11,13 +11,13 @@ from typing import Any, TypeAlias
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
+from exactcards.core.factoring import factors
 from exactcards.exact import Number, allow_printing, answer, from_fraction
 from exactcards.limits import meter
 
 Scalar: TypeAlias = Any  # int, fmpz, fmpq or RationalFunction
 
 _STATES_PER_TERM = 40  # FLINT cannot be interrupted, so a polynomial's terms are capped well below the states
-_FACTOR_TERMS = 3000  # a longer polynomial in several symbols can take minutes to factor
 _FIX_SYMBOLS = "give some of the symbols fixed values"
 
 _names: dict[sympy.Expr, str] = {}
@@ -112,9 +112,11 @@ class RationalFunction:
             return (1 / self) ** -power
         if power == 0:
             return fmpq(1)
+        degree = power * int(self.top.total_degree() + self.bottom.total_degree())
+        if degree > 1000:  # the coefficients grow with the degree
+            _require_terms(degree * degree // 1000)
         half = self ** (power // 2)
         if power > 1:
-            _require_terms(int(half.top.total_degree() + half.bottom.total_degree()))
             half = RationalFunction(_product(half.top, half.top), _product(half.bottom, half.bottom))
         return half * self if power % 2 else half
 
@@ -123,24 +125,14 @@ class RationalFunction:
 
     def factored(self) -> sympy.Expr:
         """Return the function as a sympy expression, factored."""
-        constant, factors = fmpq(1), []
+        constant, parts = fmpq(1), []
         for polynomial, sign in ((self.top, 1), (self.bottom, -1)):
-            content, found = _factors(polynomial)
+            content, found = factors(polynomial)
             constant *= fmpq(content) ** sign
-            factors += [sympy.Pow(_expression(factor), sign * int(power)) for factor, power in found]
-        number, rest = answer(from_fraction(constant)), sympy.Mul(*factors)
+            parts += [sympy.Pow(_expression(factor), sign * int(power)) for factor, power in found]
+        number, rest = answer(from_fraction(constant)), sympy.Mul(*parts)
         # sympy would multiply a number into a lone sum.
         return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
-
-
-def _factors(polynomial: fmpz_mpoly) -> tuple[fmpz, list[tuple[fmpz_mpoly, int]]]:
-    meter().tick()
-    if polynomial.is_zero():
-        return fmpz(0), []
-    if len(polynomial) > _FACTOR_TERMS or polynomial.total_degree() > _FACTOR_TERMS // 3:
-        content, primitive = polynomial.primitive()
-        return content, [(primitive, 1)]
-    return polynomial.factor()
 
 
 def _expression(polynomial: fmpz_mpoly) -> sympy.Expr:

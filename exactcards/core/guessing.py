@@ -153,7 +153,8 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
     """
     if not callable(f) or not isinstance(n, sympy.Symbol):
         raise ExactCardsError("guess takes a function and a symbol, as in guess(lambda k: ..., symbols('n'))")
-    start, values, ended = whole(start, "start", -(10**9)), [], ""
+    start, ended = whole(start, "start", -(10**9)), ""
+    values: list[fmpq] = []
     with metered():
         for fitted in range(1, _MOST_FITTED + 1):
             while not ended and len(values) < fitted + _CONFIRMING:

@@ -10,8 +10,8 @@ from exactcards.core import terms
 from exactcards.core.distribution import Distribution, Tail
 from exactcards.core.domains import EVENT
 from exactcards.core.field import Scalar, divide, expression
-from exactcards.core.folding import split
-from exactcards.core.model import Law, Model, Moments, defined, gather, law_moments
+from exactcards.core.folding import split, substitute
+from exactcards.core.model import Law, Model, Moments, defined, gather, law_moments, settled_from
 from exactcards.core.terms import Node, Term
 from exactcards.core.variables import Variable, as_event, as_number, as_variable
 from exactcards.errors import ExactCardsError, shown
@@ -138,6 +138,10 @@ def _law(node: Node) -> Law:
     models = _by_model(terms.leaves(node))
     if len(models) == 1:
         return next(iter(models)).law(node)
+    for quantity in terms.leaves(node):
+        # A model may know an unbounded quantity only up to a point, which must then be all that it is asked.
+        if quantity.low is not None and quantity.high is None and (cap := settled_from(node, quantity)):
+            node = substitute(node, {quantity: terms.extreme("min", quantity, cap)})
     remainders: dict[Node, Scalar] = {node: 1}
     for model in models:
         reached = []

@@ -229,7 +229,7 @@ def choice(event: Node, a: Node, b: Node) -> Node:
 
 def extreme(op: str, a: Node, b: Node) -> Node:
     """Return the "min" or the "max" of two nodes."""
-    first_is_less = compare("<=", a, b)
+    first_is_less = 0 if compare("<=", b, a) == 1 else compare("<=", a, b)
     if type(first_is_less) is not Term:
         return choice(first_is_less, *((a, b) if op == "min" else (b, a)))
     lows, highs = ([x for x in pair if x is not None] for pair in zip(bounds(a), bounds(b), strict=True))

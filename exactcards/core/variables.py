@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from types import CellType, FunctionType
 from typing import Any, NoReturn
 
 from sympy.logic.boolalg import BooleanAtom
@@ -51,7 +52,7 @@ class Variable:
         elif (values := self._few_values()) is not None:
             table = {value: terms.attempt(change, value) for value in values}
         else:
-            return _derived(terms.apply(change, self._node), ANYTHING, self)
+            return _derived(terms.apply(_as_it_is_now(change), self._node), ANYTHING, self)
         domain = domains.domain_of(table.values())
         if domain is EVENT:
             table = {key: terms.number(value) for key, value in table.items()}
@@ -86,9 +87,12 @@ class Variable:
         return extreme("max", [self, -self])
 
     def __mul__(self, other: Any) -> "Variable":
-        if isinstance(other, Variable):
-            return _operate(arithmetic.multiply, self, other)
-        return summed([(self, as_number(other)._node)])
+        a, b = as_number(self), as_number(other)
+        for factor, rest in ((b, a), (a, b)):
+            if type(factor._node) is not Term and type(value := terms.number(factor._node)) is not Undefined:
+                product = summed([(rest, value)])
+                return _derived(product._node, product._domain, a, b)
+        return _operate(arithmetic.multiply, a, b)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -179,6 +183,21 @@ def _derived(node: Node, domain: Domain, first: Variable, *others: Variable) -> 
     return Variable(node, domain, first._sources.union(*[v._sources for v in others]) if others else first._sources)
 
 
+def _as_it_is_now(function: Any) -> Any:
+    """Return a Python function with the present values of the names that it uses, since it is called later."""
+    if not isinstance(function, FunctionType):
+        return function
+    cells = []
+    for cell in function.__closure__ or ():
+        try:
+            cells.append(CellType(cell.cell_contents))
+        except ValueError:  # the name has no value yet
+            cells.append(cell)
+    frozen = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, tuple(cells))
+    frozen.__kwdefaults__ = function.__kwdefaults__
+    return frozen
+
+
 def _look_up(table: dict[Any, Any], value: Any) -> Any:
     if value not in table:
         raise ExactCardsError(f"the mapping given to .map has no entry for {shown(value)}, which can happen; add one")
@@ -201,7 +220,7 @@ def as_variable(value: Any) -> Variable:
     if holds_variable(value):
         parts = [as_variable(part) for part in value]
         nodes = [terms.apply(bool, part._node) if part._domain is EVENT else part._node for part in parts]
-        return _derived(terms.apply(_tuple, *nodes), ANYTHING, *parts)
+        return _derived(terms.apply(_tuple, *nodes), domains.Tuples([part._domain for part in parts]), *parts)
     if type(value) is int:
         return Variable(value, WHOLE)
     if hasattr(value, "_hint"):

@@ -14,7 +14,7 @@ _EXTRAS = re.compile(
       \ \*[A-Z]+\*$                                   # a foil mark
     | \ ?\[[^\[\]]*\]$ | ^\[[^\[\]]*\]\ ?             # a tag or a set code in square brackets
     | \ \^[^^]*\^$ | \ <[^<>]*>$ | \ \#\S+$           # other tags
-    | \ \((?:[A-Z0-9_]{1,6}|[a-z0-9]{3,4})\)(?:\ [A-Za-z0-9-]*\d[\w★†-]*)?$  # (M21) 159
+    | \ \((?:(?!\d+\))[A-Z0-9_]{1,6}|[a-z0-9]{3,4})\)(?:\ [A-Za-z0-9-]*\d[\w★†-]*)?$  # (M21) 159
     | \ [A-Z][A-Z0-9]{1,4}(?:-[A-Z]{1,4})?\ [A-Z]{0,4}\d{1,4}[a-z]?(?:\ PH)?$  # SSP 57
     """,
     re.VERBOSE,
@@ -73,5 +73,6 @@ def read_entries(line: str, *, known_names: bool = False) -> list[Entry]:
     if known_names:
         pieces = _ANY_BREAK.split(line.rstrip("."))
     else:
+        line = re.sub(r",? and an? (?=[A-Z])", ", 1 ", line)
         pieces = _BEFORE_COUNT.sub("\n", _AFTER_COUNT.sub("\\1\n", line)).split("\n")
     return [_entry(piece.strip(), known_names) for piece in pieces if piece.strip()]

@@ -59,7 +59,7 @@ def _spreadsheet(sheet: Sheet) -> list[Entry]:
             raise ExactCardsError(f"line {row.line}: {shown(name)} looks like a total, not a card; remove the row")
         places = re.split(", ?", f"{row.cells.get('board', '')},{row.cells.get('category', '')}")
         flag = row.cells.get("flag", "").casefold() in ("yes", "y", "true", "1", "x")
-        if not flag and not any(re.fullmatch(LEFT_OUT.removesuffix("|tokens?"), p, re.IGNORECASE) for p in places):
+        if not flag and not any(re.fullmatch(LEFT_OUT, p, re.IGNORECASE) for p in places):
             entries.append(Entry(name, int(count[1])))
     return entries
 

@@ -22,7 +22,7 @@ _HEDGE = _form(
     r"|approx\.|circa|ca\.|nearly|almost|close to)(?= )) ?"
 )
 _SHARE = _form(rf"(?P<a>#)(?:(?P<percent>{_PERCENT})|{_GAP}(?P<mille>‰))?|\\?%(?P<b>#)")
-_ONE_IN = _form(r"(?:1|one)(?:(?: (?:chance|time))? (?:in|out of) (?:every )?|-in-)(?P<n>#)|1/(?P<m>#)")
+_ONE_IN = _form(r"(?:1|one|once)(?:(?: [a-z]{3,12})? (?:(?:in|out of|per) (?:every )?|every )|-in-)(?P<n>#)|1/(?P<m>#)")
 _ODDS = _form(r"(?P<a>#)(?::| : |(?P<to> to )|-to-)(?P<b>#)(?: odds)?(?: (?P<way>against|in favou?r|on))?")
 _BOUND = _form(
     r"(?P<not>(?:no|not|never) )?(?:(?P<most><=|≤|≦|\\leq?(?:slant)?|at most |up to )"
@@ -47,15 +47,20 @@ _NO_UNIT = re.compile(
 )
 # What cannot stand right before a form, since the form would then be the tail of something else.
 _JOINED = re.compile(
-    r"(?:[A-Za-z0-9/^_\\'万億千百⁰¹²³⁴-⁹]|分の|回に|[0-9][.,)}]|[\^_]\{-?|\^\(?-?|\}\{|\{,\}|\\,|[0-9][eE][-+])$"
+    r"(?:[A-Za-z0-9/^_\\'万億千百⁰¹²³⁴-⁹]|分の|回に|[0-9][.,)}]|[\^_]\{-?|\^\(?-?|\}\{|\{,\}|\\,|[0-9][eE][-+])\Z"
 )
-_NUMBER_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|twenty|fifty|hundred|thousand|million"
+_NUMBER_WORD = "once|twice|one|two|three|four|five|six|seven|eight|nine|ten|twenty|fifty|hundred|thousand|million"
 _CONTINUED = re.compile(
-    rf"(?:(?:\d|\b(?:{_NUMBER_WORD}))(?: chances?)?\s(?:in|to|out of|of)|[\d)}}%]\s?(?:[-+/×*·÷^±]|\\times|\\cdot|\\pm)"
-    r"|\d:|\d[.,]\d{3}|√|\\sqrt\{?|\\over|\bminus|\bnegative)\s?$",
+    rf"(?:(?:\d|\b(?:{_NUMBER_WORD}))(?:\s(?:to|of)|(?:\s[a-z]+)?\s(?:in|out of|per|every)(?:\severy)?)"
+    r"|[\d)}}%]\s?(?:[-+/×*·÷^±]|\\times|\\cdot|\\pm)"
+    r"|\d:\Z|\d[.,]\d{3}|√|\\sqrt\{?|\\over|\bminus|\bnegative)\s?$",
     re.IGNORECASE,
 )
 _PART = re.compile(r"[0-9]+(?:(?:[,.']|\{,\}|\\,)[0-9]+)*|[A-Za-z]+|\S")
+# A whole number after such a word names something, and does not begin a range or a group of thousands.
+_LABEL = re.compile(
+    r"(?:\b(?:turn|round|hand|pick|seed|deck|day|week|level|step|case|game|row|table)\s|#)\Z", re.IGNORECASE
+)
 _MOST_PARTS = 30  # places at which a form might start
 
 
@@ -92,7 +97,8 @@ class _Reader:
         if flipped:
             against, favour = favour, against
         points = [
-            Point(varying, s) for s in ([against] if way == "against" else [favour] if way else [against, favour])
+            Point(varying, s, beside_one=k == 1 and not flipped)
+            for s in ([against] if way == "against" else [favour] if way else [against, favour])
         ]
         if flipped and not way:
             points.append(Point(varying, Scale.of(0, 1, 1, 0), "it is right as '1 in N', but not as odds; write that"))
@@ -205,6 +211,9 @@ def readings_at_end(text: str, decimal: str | None = None) -> tuple[list[int], b
             continue
         if part[0][0].isdigit() and before.endswith(".") and not before[-2:-1].isalpha():
             continue
+        labelled = _LABEL.search(plain[max(0, at - 12) : at]) and re.match(r"[0-9]+(?:\s[-–—]?\s?[0-9]|:)", plain[at:])
+        if labelled or re.search(r"[0-9%]\s*−\s*[0-9.]", text[at:]) or (part[0] == ">" and before.endswith(("-", "="))):
+            continue  # a label, a subtraction or an arrow
         lone_dash = not plain[at:].strip("-–—")
         if (not lone_dash or plain[:at].rstrip()[-1:] in ("", "|")) and _read(plain, at, decimal):
             starts.append(at)

@@ -35,7 +35,7 @@ _DECIMAL = (
 _WHOLE = rf"(?:[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+|[0-9]+)"
 _BARS = [
     rf"(?:(?P<whole>[0-9]+) )?(?P<top>{_WHOLE})(?:/| / )(?P<bottom>{_WHOLE})",
-    rf"(?P<top>{_WHOLE})\s(?:(?:times|chances?)\s)?(?:in|out\sof|of)\s(?:every\s)?(?P<bottom>{_WHOLE})",
+    rf"(?P<top>{_WHOLE})\s(?:(?:[a-z]{{3,12}}\s)?(?:in|out\sof|per)|times\sof)\s(?:every\s)?(?P<bottom>{_WHOLE})",
     rf"(?P<whole>[0-9]+)? ?\\(?:[dts]|nice)?frac ?(?P<top>\{{{_WHOLE}\}}|[0-9]) ?(?P<bottom>\{{{_WHOLE}\}}|[0-9])",
     rf"\{{ ?(?P<top>{_WHOLE}) ?\\over ?(?P<bottom>{_WHOLE}) ?\}}",
     r"(?:(?P<whole>[0-9]+) ?)?(?P<vulgar>[¼½¾⅐-⅞])",
@@ -133,15 +133,17 @@ class Digits:
             return "right" if self.match["cut"] else "truncated"
         return "wrong"
 
-    def written(self, exact: fmpq, *, nonzero: bool = False) -> list[Edit]:
-        """Return the edits that make this numeral show a value. With `nonzero` it must not round to 0."""
+    def written(self, exact: fmpq, avoid: tuple[int, ...] = ()) -> list[Edit]:
+        """Return the edits that make this numeral show a value, which must not be rounded to one in `avoid`."""
         match, places, power, edits = self.match, self._places, self._power, []
         if match["power"]:
             power = magnitude(rounded(exact, max(places, 0) - magnitude(exact))) if exact else 0
             edits.append(Edit(*match.span("power"), self._exponent(power)))
         size = abs(exact) / fmpq(10) ** power
-        if size and not rounded(size, places) and (nonzero or places < 0 or match["scale"]):
+        if size and not rounded(size, places) and (0 in avoid or places < 0 or match["scale"]):
             places = -magnitude(size)
+        if places == 0 and 1 in avoid and size != 1 == rounded(size, 0):
+            places = 1
         text = self._digits(size, places)
         if not self.settled and _two_ways(text) and ("." in text) != (places > 0):
             # Written so, it would be taken the other way.
@@ -192,10 +194,12 @@ class Quotient:
         slack = fmpq(1, 2 * self._part("bottom")) if self.hedged else 0
         return "right" if abs(self.value - exact) <= slack else "wrong"
 
-    def written(self, exact: fmpq, *, nonzero: bool = False) -> list[Edit]:
+    def written(self, exact: fmpq, avoid: tuple[int, ...] = ()) -> list[Edit]:
         match, size, bottom = self.match, abs(exact), self._part("bottom")
         edits = _sign_edits(match, exact < 0)
         if match.groupdict().get("whole"):
+            if size.q == 1:
+                return [*edits, Edit(match.start("whole"), match.end(), str(size))]
             edits.append(Edit(*match.span("whole"), str(size.floor())))
             size -= size.floor()
         elif self.hedged and self._part("top") == 1 and 0 < size <= 1:

@@ -46,6 +46,7 @@ class Point:
     numeral: Numeral
     scale: Scale
     doubt: str = ""
+    beside_one: bool = True  # odds with a 1 on the other side; else a 1 here would change which side is rounded
     is_count: bool = False  # as in "995 times"
 
     @property
@@ -63,7 +64,8 @@ class Point:
 
     def written(self, exact: fmpq) -> list[Edit] | None:
         number = self.scale.printed(exact)
-        return None if number is None else self.numeral.written(number, nonzero=bool(self.scale.c))
+        avoid = () if not self.scale.c else (0,) if self.beside_one else (0, 1)
+        return None if number is None else self.numeral.written(number, avoid)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from exactcards.printed.numerals import PLAIN, Digits, Edit, apply_edits
 from exactcards.printed.readings import ITSELF, PERCENT, Point, Reading, Scale
 
 _STANDARD_ERRORS = 3
+_NEAR = fmpq(1, 5)  # of the sum of two numbers, for their difference
 
 
 @dataclass(frozen=True)
@@ -78,9 +79,17 @@ def judge(
             return Judgement("unchecked", reading.doubt)
     if counted and not trials:
         return Judgement("unchecked", "a count from a sample needs its size; give trials in a claim file")
-    # A mark that reads two ways is corrected the way that comes nearer.
-    likely = [reading for reading in readings if not reading.doubt or "--decimal" in reading.doubt]
-    nearest = min(likely, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))
+    # A less usual reading is corrected only where it comes near, and the usual ones are far off.
+    near = [
+        r for r in [*readings, *_other_meanings(readings, exact)] if r.doubt and _distance(r, exact) < (False, _NEAR)
+    ]
+    if near and all(_distance(reading, exact) > (False, 2 * _NEAR) for reading in usual):
+        if isinstance(near[0], Point) and near[0].scale == PERCENT:
+            return Judgement(
+                "unchecked", "it looks like a percentage, though a wrong one; add %, or multiply the query by 100"
+            )
+        usual += [reading for reading in near if "--decimal" in reading.doubt]
+    nearest = min(usual, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))
     gap = nearest.gap(exact)
     if gap is None:
         note = "this form cannot show the exact value"

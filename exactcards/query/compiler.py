@@ -58,6 +58,8 @@ class Function:
 
 
 def _formatted(value: Any, style: str) -> str:
+    if type(value) is Variable:
+        raise ExactCardsError("an f-string cannot hold a random variable; use x.map(lambda value: f'...')")
     if not style:
         return plain_text(handed_out(value))
     match = re.fullmatch(r"(0?[0-9]{1,3})?d?|\.([0-9]{1,3})([f%])", style)
@@ -82,7 +84,7 @@ class Compiler:
         method = getattr(self, "_" + type(node).__name__, None)
         if method is None:
             raise self._refuse(node)
-        return method(node)  # type: ignore[no-any-return]
+        return method(node)
 
     def _Constant(self, node: ast.Constant) -> Code:
         value = node.value
@@ -195,7 +197,8 @@ class Compiler:
         links = [(operators.COMPARISONS[type(op)], self(x)) for op, x in zip(node.ops, node.comparators, strict=True)]
 
         def run(scope: Scope) -> Any:
-            left, events = first(scope), []
+            left = first(scope)
+            events: list[Any] = []
             for compare, code in links:
                 right = code(scope)
                 holds = compare(left, right)
@@ -244,7 +247,8 @@ class Compiler:
             if not callable(function) or isinstance(function, sympy.Basic):
                 fix = "to multiply, write *" if isinstance(function, int | sympy.Basic) else "drop the brackets"
                 raise ExactCardsError(f"{shown(ast.unparse(node.func))} is {kind(function)}, not a function; {fix}")
-            args, named = positional(scope), {}
+            args = positional(scope)
+            named: dict[str, Any] = {}
             for name, code in keywords:
                 named.update({name: code(scope)} if name else _mapping(code(scope)))
             try:

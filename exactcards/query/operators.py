@@ -123,6 +123,8 @@ def equal(a: Any, b: Any) -> Any:
             raise ExactCardsError(f"cannot tell whether {a} equals {b}; give the symbols values")
         return same
     for value in (a, b):
+        if callable(value) and not isinstance(value, sympy.Basic):
+            raise ExactCardsError("a function cannot be compared; call it first, as in .shape() or .count(card)")
         if hasattr(value, "_hint"):
             as_variable(value)  # raises, naming what the model offers
     return bool(a == b)
@@ -156,6 +158,8 @@ def contains(item: Any, container: Any) -> Any:
                 isinstance(v, str) and len(v) == 1 for v in item._domain.values
             ):
                 return contains(item, list(container))
+            if isinstance(item._domain, Choices):
+                raise ExactCardsError(f"{shown(container)} is one text, not a list of names; use square brackets")
             return as_event(item.map(lambda value: value in container), "in")
         if not isinstance(item, str):
             raise ExactCardsError(f"text cannot hold {kind(item)}; look in a list")

@@ -11,7 +11,7 @@ from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import allow_printing
 from exactcards.limits import metered
 from exactcards.query.compiler import Compiler, Scope
-from exactcards.query.values import handed_out, taken
+from exactcards.query.values import handed_out, imported
 
 
 def _parse(text: str) -> list[ast.stmt]:
@@ -61,8 +61,8 @@ class Program:
                     targets = list(map(compile_node.assigner, getattr(node, "targets", [])))
                     self._steps.append((node.lineno, compile_node(node.value), targets))
         self.has_value = bool(statements) and isinstance(statements[-1], ast.Expr)
-        targets = [target for node in statements for target in getattr(node, "targets", [])]
-        self.assigned = [part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)]
+        written = [target for node in statements for target in getattr(node, "targets", [])]
+        self.assigned = [part.id for target in written for part in ast.walk(target) if isinstance(part, ast.Name)]
 
     @contextmanager
     def _blaming(self, line: int) -> Iterator[None]:
@@ -99,14 +99,14 @@ class Program:
 
 def given_names(names: Mapping[str, Any] | None) -> Scope:
     """Return a scope that holds values from Python."""
-    return {name: taken(value) for name, value in (names or {}).items()}
+    return {name: imported(value) for name, value in (names or {}).items()}
 
 
 def evaluate(text: str, /, names: Mapping[str, Any] | None = None) -> Any:
     """Return the exact value of a query. `names` are values that it may use.
 
     >>> evaluate('t = dominion.turn("1111111EEE22"); P(4 <= t.coins <= n)', {"n": 5})
-    151/264
+    11/18
     """
     with metered():
         return Program(text).value(given_names(names))

@@ -43,6 +43,18 @@ def taken(value: Any) -> Any:
     return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
 
 
+def imported(value: Any) -> Any:
+    """Return a value from Python with exact numbers throughout. A rounded float fails only where it is used."""
+    if type(value) in (list, tuple):
+        return type(value)(map(imported, value))
+    if type(value) is dict:
+        return {imported(key): imported(item) for key, item in value.items()}
+    try:
+        return taken(value)
+    except ExactCardsError:
+        return value
+
+
 def handed_out(value: Any) -> Any:
     """Return a query's result with sympy numbers in it, as all answers have."""
     gauge, size = meter(), 0
@@ -55,6 +67,7 @@ def handed_out(value: Any) -> Any:
             return type(part)(map(visit, part))
         if type(part) is dict:
             return {key: visit(item) for key, item in part.items()}
+        part = taken(part)
         return answer(part) if type(part) is int or isinstance(part, sympy.Rational) else part
 
     return visit(value)
@@ -86,5 +99,5 @@ def items(value: Any) -> Iterable[Any]:
 
 def kind(value: Any) -> str:
     """Return a few words for the type of a value."""
-    names = {str: "text", list: "a list", tuple: "a tuple", Mapping: "a mapping", type(None): "None"}
+    names: dict[type, str] = {str: "text", list: "a list", tuple: "a tuple", Mapping: "a mapping", type(None): "None"}
     return "a number" if is_number(value) else next((n for t, n in names.items() if isinstance(value, t)), shown(value))

@@ -1,5 +1,6 @@
 """The CSV of printed values that a spec may name, matched to the spec's rows and columns."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,11 @@ class PrintedCell(NamedTuple):
     row: int
     column: int
     text: str
+
+
+def is_bare(text: str) -> bool:
+    """Return whether a cell is a number with no form of its own, to which a heading's percent sign applies."""
+    return bool(re.fullmatch(r"[<>≤≥~≈\s]*[\d.,]+(?:\s?[-–±]\s?[\d.,]+)?", text))
 
 
 def printed_path(spec: Spec) -> Path:
@@ -48,5 +54,5 @@ def read_printed(spec: Spec, labels: Sequence[str]) -> list[PrintedCell]:
             for place in range(spec.labels, len(spec.columns)):
                 if value := found.get(str(place)):
                     in_percent = "%" in sheet.headings[str(place)] and spec.columns[place].format.endswith("%")
-                    cells.append(PrintedCell(line, row, place, value + "%" * (in_percent and value[-1].isdigit())))
+                    cells.append(PrintedCell(line, row, place, value + "%" * (in_percent and is_bare(value))))
     return cells

@@ -9,6 +9,7 @@ from exactcards.core.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.core.field import expression
 from exactcards.core.graph.chain_model import ChainModel, never
 from exactcards.core.graph.explore import explore
+from exactcards.core.held import Held
 from exactcards.core.variables import Variable, quantity, variable
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import Number, exact, whole
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
-class Chain:
+class Chain(Held):
     """A chain that has been explored. Make one with `chain`."""
 
     _hint = ".end, .steps, .state(t), .visits(state) or .total(reward)"

@@ -52,8 +52,8 @@ class Refinement:
             self._entries += [(j, i, -int(p.p) * (scale // int(p.q))) for j, p in row.items()]
         self._factors = None
         if max(self._scales) < _LARGEST_ENTRY:
-            j, i, values = zip(*self._entries, strict=True)
-            matrix = csc_matrix((values, (j, i)), shape=(len(rows), len(rows)), dtype=np.int64)
+            down, across, values = zip(*self._entries, strict=True)
+            matrix = csc_matrix((values, (down, across)), shape=(len(rows), len(rows)), dtype=np.int64)
             self._matrix = matrix.tocsr()
             try:
                 self._factors = splu(matrix.astype(float), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
@@ -82,7 +82,8 @@ class Refinement:
         most_bits = 2 * sum(scale.bit_length() + 1 for scale in self._scales) + 8 * _NOISE_BITS
         mix = np.random.default_rng(0).integers(1, 256, size)
         residual = np.zeros(size, np.int64)
-        digits, probe, convergents, next_try = [], fmpz(0), _Convergents(), 4 * _NOISE_BITS
+        digits: list[np.ndarray] = []
+        probe, convergents, next_try = fmpz(0), _Convergents(), 4 * _NOISE_BITS
         while True:
             gauge.tick()
             fed = incoming[len(digits)] if len(digits) < len(incoming) else 0
@@ -108,7 +109,8 @@ class Refinement:
     ) -> tuple[list[fmpz], fmpz] | None:
         spare = max(0, (bits - denominator.bit_length() - 4 * _NOISE_BITS) // width)
         bits -= spare * width
-        gauge, numerators = meter(), []
+        gauge = meter()
+        numerators: list[fmpz] = []
         room, half = bits - denominator.bit_length(), fmpz(1) << (bits - 1)
         for value in _join(digits[: len(digits) - spare], width):
             gauge.tick()

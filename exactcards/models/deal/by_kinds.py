@@ -132,6 +132,7 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
         for (remainder, values), rooms in states.items():
             gauge.states(len(following))
             for taken, ways, gains in [option(room.unpack(left)) for left in rooms] if is_last else options:
+                gauge.tick()
                 if is_last:  # the last kind must fill the hands
                     fitting = [(room.full, rooms[room.full + taken])] if ways else []
                 else:

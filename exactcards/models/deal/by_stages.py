@@ -47,7 +47,8 @@ class Stages:
         deck = self._deck
         rules = [node for call in self._calls for node in call.back.values()]
         rules += [node for draw in self._draws for node in (draw.size, draw.stop)]
-        everything, named = terms.together(self._question, *rules), set()
+        everything = terms.together(self._question, *rules)
+        named: set[Hashable] = set()
         for quantity in self._leaves:
             if type(quantity.key) is Last:
                 found = values_named(everything, quantity)
@@ -73,8 +74,9 @@ class Stages:
     def _deal(self, pile: Counts, size: int | None, draw: Draw | None) -> list[tuple[Counts, int | None, Scalar]]:
         """Return each (hand, its last kind, its chance): of `size` cards, or else of a draw that stops."""
         gauge = meter()
+        hands: list[tuple[Counts, int | None, Scalar]] = []
         if size is not None and not self._deck.biased:
-            hands, total = [], comb(sum(pile), size)
+            total = comb(sum(pile), size)
             for hand in splits(pile, size):
                 hands.append((hand, None, fmpq(prod(map(comb, pile, hand)), total)))
                 gauge.states(len(hands))
@@ -82,7 +84,6 @@ class Stages:
         asked = terms.leaves(draw.stop) if draw else []
         fold, by_last = Folder(asked), any(type(q.key) is Last for q in self._leaves)
         layer: dict[tuple[Counts, int | None], Scalar] = {((0,) * len(pile), None): fmpq(1)}
-        hands = []
         for dealt in range(sum(pile) + 1):
             following: dict[tuple[Counts, int | None], Scalar] = defaultdict(int)
             for (hand, last), chance in layer.items():

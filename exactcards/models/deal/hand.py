@@ -5,6 +5,7 @@ from typing import Any, overload
 
 from exactcards.core import terms
 from exactcards.core.domains import NUMBER, WHOLE, Choices, Domain, partitions
+from exactcards.core.held import Held, must_be_called
 from exactcards.core.terms import Node
 from exactcards.core.variables import Variable, as_event, as_number
 from exactcards.errors import ExactCardsError, shown
@@ -16,7 +17,7 @@ from exactcards.models.deal.model import DealModel
 _SHAPES = partitions("a shape")
 
 
-class Hand:
+class Hand(Held):
     """Cards dealt at random. Make one with `deal` or `deal_until`; ``a + b`` is two hands together."""
 
     _hint = ".count(card), .total(values), .shape() or .size"
@@ -37,6 +38,9 @@ class Hand:
         if set(self._draws) & set(other._draws):
             raise ExactCardsError("these hands share cards, which would be counted twice; add each hand once")
         return Hand(self._model, self._draws + other._draws)
+
+    def __radd__(self, other: int) -> "Hand":
+        return self if type(other) is int and not other else self + other  # type: ignore[operator]
 
     def _variable(self, node: Node, domain: Domain) -> Variable:
         # The shape's leaf records which hands a variable is about, even where its node is a constant.
@@ -62,6 +66,7 @@ class Hand:
         items += [(self._total({card: 1}), value) for card, value in worth.items() if not is_rational(value)]
         return self._variable(terms.linear(0, items), WHOLE if all(type(v) is int for v in worth.values()) else NUMBER)
 
+    @must_be_called
     def shape(self) -> Variable:
         """Return the copies held of each card, largest first, without zeros."""
         return self._variable(self._shape, _SHAPES)
@@ -70,7 +75,7 @@ class Hand:
     def size(self) -> Variable:
         """The number of cards in the hand."""
         ones = [1] * len(self._deck.names)
-        sizes = [self._model.total({draw: ones}) if draw.size is None else draw.size for draw in self._draws]
+        sizes = [self._model.total({draw: ones}) if type(draw.size) is not int else draw.size for draw in self._draws]
         return self._variable(terms.linear(0, [(size, 1) for size in sizes]), WHOLE)
 
     @property

@@ -89,8 +89,8 @@ CARDS = (
     _Action("Witch", 5, cards=2),
     _Action("Woodcutter", 3, coins=2, buys=1),
 )
-BONUS = {BARON: 4, MONEYLENDER: 3}  # coins, for an Estate discarded or a Copper trashed
-USES = {BARON: ESTATE, MONEYLENDER: COPPER, MERCHANT: SILVER}
+BONUS: dict[Card, int] = {BARON: 4, MONEYLENDER: 3}  # coins, for an Estate discarded or a Copper trashed
+USES: dict[Card, Card] = {BARON: ESTATE, MONEYLENDER: COPPER, MERCHANT: SILVER}
 LETTERS = {
     "1": COPPER,
     "2": SILVER,
@@ -109,7 +109,7 @@ def _key(name: str) -> str:
 
 
 def _by_name(cards: Iterable[Card]) -> dict[str, Card]:
-    names = {}
+    names: dict[str, Card] = {}
     for card in cards:
         key = _key(card.name)
         plurals = [key + "s", key + "es"] if key.endswith(("ch", "s")) else [key + "s"]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactcards.core.domains import WHOLE
+from exactcards.core.held import Held, must_be_called
 from exactcards.core.variables import Variable, as_variable, quantity
 from exactcards.errors import ExactCardsError
 from exactcards.exact import is_symbolic, whole
@@ -15,7 +16,7 @@ from exactcards.models.dominion.game_model import GameModel, Key
 from exactcards.models.dominion.strategy import Strategy, read_strategy
 
 
-class Game:
+class Game(Held):
     """Several turns of solitaire. Make one with `game` or `opening`."""
 
     _hint = ".coins(turn), .played(card, turn), .owned(card, turn) or .turns_to(n, card)"
@@ -41,6 +42,7 @@ class Game:
         """The names of the actions that get played, the most urgent first."""
         return tuple(card.name for card in self._rules.order)
 
+    @must_be_called
     def coins(self, turn: int) -> Variable:
         """Return the coins to spend on a turn."""
         return quantity(self._model, Key("coins", self._index(turn)), WHOLE, 0)

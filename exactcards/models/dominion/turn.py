@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from exactcards.core.domains import WHOLE
+from exactcards.core.held import Held, must_be_called
 from exactcards.core.variables import Variable, quantity
 from exactcards.errors import ExactCardsError
 from exactcards.exact import is_symbolic, whole
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from exactcards.core.graph.chain import Chain
 
 
-class Turn:
+class Turn(Held):
     """One turn, up to the moment of buying. Make one with `turn`."""
 
     _hint = ".coins, .buys, .dealt(card), .drawn(card) or .played(card)"
@@ -48,6 +49,7 @@ class Turn:
         """Return the copies of a card in the first hand."""
         return self._measure("dealt", self._catalogue.find(card))
 
+    @must_be_called
     def drawn(self, card: str | Card | None = None) -> Variable:
         """Return the copies of a card, or all cards, that reached the hand, the first hand included."""
         return self._measure("drawn", None if card is None else self._catalogue.find(card))

@@ -1,5 +1,5 @@
 """Entrants drawn by weight without replacement: draft lotteries and prize equity."""
 
-from exactcards.models.lottery.lottery import lottery
+from exactcards.models.lottery.public import lottery
 
 __all__ = ["lottery"]

@@ -29,7 +29,7 @@ def letter(values: Sequence[Hashable]) -> str:
     counts = Counter(values).values()
     if len(counts) == 1:
         return "U"
-    return {(1,): "D", (2,): "P"}.get(tuple(set(counts)), "B")
+    return "D" if set(counts) == {1} else "P" if set(counts) == {2} else "B"
 
 
 def phasing_of(phases: tuple[int, ...]) -> str | None:

@@ -92,19 +92,19 @@ class _Census:
                 buckets.setdefault(key, []).append(member)
             gauge.states(len(buckets) * _STATES_PER_CLASS)
         found = []
-        for (_, ties), bucket in buckets.items():
+        for (_, tied), bucket in buckets.items():
             while bucket:
                 gauge.tick()
                 parent, card, rigid, colours = bucket[0]
                 arrivals = sum(old.sizes[member[0]] for member in bucket)
-                symmetries, rest = divmod(space.symmetries * ties, arrivals)
+                symmetries, rest = divmod(space.symmetries * tied, arrivals)
                 if not rest and (symmetries == 1 if rigid else Frame(space, colours).has_symmetries(symmetries)):
                     bucket = []
                 else:
                     frame = Frame(space, colours)
                     bucket = [member for member in bucket[1:] if not frame.maps_onto(member[3])]
                     arrivals -= sum(old.sizes[member[0]] for member in bucket)
-                found.append((parent, card, arrivals // ties))
+                found.append((parent, card, arrivals // tied))
         parents, added = (np.array([item[i] for item in found], np.intp) for i in range(2))
         cards = old.cards[parents]
         completed = old.completed[parents] + np.take_along_axis(cards, space.third[added], axis=1)

@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from exactcards.core.domains import WHOLE, Choices, Pattern, partitions
+from exactcards.core.held import Held
 from exactcards.core.variables import Variable, quantity
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import answer, listed, outcome, whole
@@ -18,7 +19,7 @@ from exactcards.models.setgame.cards import PHASINGS, Description, describe
 from exactcards.models.setgame.model import SetModel
 
 
-class Collection:
+class Collection(Held):
     """Distinct cards dealt at random. Make one with `SetPack.deal`."""
 
     _hint = ".string, .disposition, .phases, .phasing or .sets"
@@ -66,7 +67,7 @@ class Collection:
         return quantity(self._model, "sets", WHOLE, 0)
 
 
-class SetPack:
+class SetPack(Held):
     """One card for each choice of a value for every property. Make one with `set_pack`."""
 
     _hint = ".deal(k).sets or .deal(k).string"

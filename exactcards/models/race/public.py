@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from exactcards.core.domains import WHOLE, Choices
+from exactcards.core.held import Held, must_be_called
 from exactcards.core.variables import Variable, variable
 from exactcards.models.race.model import RaceModel
 from exactcards.models.race.rules import Rules, read_rules
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from exactcards.core.graph.chain import Chain
 
 
-class Race:
+class Race(Held):
     """Weighted draws until some group has enough of its cards. Make one with `race`."""
 
     _hint = ".winner, .draws or .drawn(group)"
@@ -34,6 +35,7 @@ class Race:
         """The number of draws, the winning one included."""
         return variable(self._model.draws, WHOLE)
 
+    @must_be_called
     def drawn(self, group: Hashable) -> Variable:
         """Return a group's count toward its need when the race ends."""
         return variable(self._model.drawn[self._names.check(group)], WHOLE)

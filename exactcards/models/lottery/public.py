@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from exactcards.core.domains import WHOLE, Choices
+from exactcards.core.held import Held
 from exactcards.core.variables import Variable, variable
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import amount, listed, outcome, whole
 from exactcards.models.lottery.model import LotteryModel
 
 
-class Lottery:
+class Lottery(Held):
     """An order of entrants, drawn by weight. Make one with `lottery`."""
 
     _hint = ".position(name) or .pick(k)"

@@ -1,0 +1,44 @@
+import contextlib
+import io
+import signal
+import sys
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from exactcards import cli
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder. Calling it writes a file there."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Runs the command line in this process."""
+
+    def command(*arguments):
+        monkeypatch.setattr(sys, "argv", ["exactcards", *map(str, arguments)])
+        monkeypatch.setattr(signal, "signal", lambda *_: None)
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as stop:
+            cli.main()
+        return SimpleNamespace(code=stop.value.code, out=out.getvalue(), err=err.getvalue())
+
+    return command

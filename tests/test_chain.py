@@ -1,0 +1,116 @@
+import random
+from collections import Counter
+
+import networkx as nx
+import pytest
+import sympy
+from flint import fmpq
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy import Rational, oo
+from twins import absorbing
+
+from exactcards import E, ExactCardsError, P, chain, distribution, never, variance
+from exactcards.core.graph.refinement import Refinement
+from exactcards.core.graph.solver import Elimination, solve_dense
+
+
+@st.composite
+def tables(draw):
+    """Rows of a chain with cycles, in which each state can go on toward the ends -1 and -2."""
+    size, rows = draw(st.integers(1, 9)), {-1: {}, -2: {}}
+    for state in range(size):
+        targets = Counter([state - 1, *draw(st.lists(st.integers(-2, size - 1), max_size=4))])
+        rows[state] = {target: Rational(count, targets.total()) for target, count in targets.items()}
+    return rows, size - 1
+
+
+@given(tables())
+def test_moments_agree_with_the_matrix_inverse(table):
+    rows, start = table
+    c, expected = chain(start, rows.get), absorbing(rows, start, lambda s: s - 2)
+    total = c.total(lambda s: s - 2)
+    assert E(total) == sum(first for _, first, _ in expected.values())
+    assert variance(total) == sum(second for *_, second in expected.values()) - E(total) ** 2
+    chance, first, second = expected[-1]
+    assert P(c.end == -1) == chance
+    assert E(total, given=c.end == -1) == first / chance
+    assert variance(total, given=c.end == -1) == second / chance - (first / chance) ** 2
+    assert E(c.visits(start)) == sum(
+        first for _, first, _ in absorbing(rows, start, lambda s: int(s == start)).values()
+    )
+
+
+@given(tables())
+def test_bounded_questions_agree_with_listing_paths(table):
+    rows, start = table
+    c, paths = chain(start, rows.get), {(start,): Rational(1)}
+    for _ in range(3):
+        paths = {(*path, t): p * q for path, p in paths.items() for t, q in (rows[path[-1]] or {path[-1]: 1}).items()}
+    assert P(c.steps <= 3) == sum(p for path, p in paths.items() if path[-1] < 0)
+    assert P(c.state(1) == c.state(3)) == sum(p for path, p in paths.items() if path[1] == path[3])
+    once = sum(p for path, p in paths.items() if path[-1] == -1 and path.count(start) == 1)
+    assert P((c.steps <= 3) & (c.visits(start) < 2) & (c.end == -1)) == once
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_three_solvers_agree(seed):
+    rng, size, rows = random.Random(seed), 70, []
+    for state in range(size):
+        weights = {target: rng.randint(1, 10**seed) for target in [(state + 1) % size, *rng.sample(range(size), 3)]}
+        rows.append({target: fmpq(w, sum(weights.values()) + 1) for target, w in weights.items()})
+    source = [
+        fmpq(rng.randint(-(10**40), 10**40), rng.randint(1, 99)) if seed % 2 else int(i == 0) for i in range(size)
+    ]
+    numerators, denominator = Refinement(rows).solve(source)
+    assert [fmpq(n, denominator) for n in numerators] == solve_dense(rows, source) == Elimination(rows).solve(source)
+
+
+def test_a_leak_too_small_for_floats_is_still_solved():
+    leak = Rational(1, 10**30)
+    c = chain(0, lambda s: {} if s == "out" else {"out": leak} | {(s + k) % 80: (1 - leak) / 4 for k in (1, 2, 3, 5)})
+    assert E(c.steps) == 10**30
+
+
+def test_large_components_in_a_row_give_conditional_moments():
+    def step(state):
+        room, place = state
+        inside = [((room, (place + 1) % 70), "1/2"), ((room, place * 2 % 70), "3/10")]
+        return [] if room > 1 else [((room + 1, 0), "1/10"), ((9, 0), "1/10"), *inside]
+
+    c = chain((0, 0), step)
+    # Each room is left after a geometric time of mean 5 and variance 20, by either exit alike.
+    assert (E(c.steps, given=c.end == (2, 0)), variance(c.steps, given=c.end == (2, 0))) == (10, 40)
+
+
+def test_a_long_chain_needs_no_recursion():
+    c = chain(0, lambda s: {s + 1: 1} if s < 30_000 else {})
+    assert E(c.steps) == 30_000
+
+
+def test_a_chain_that_may_never_stop():
+    c = chain(0, {0: {0: "1/4", 1: "1/4", 2: "1/2"}, 1: {}, 2: {3: 1}, 3: {2: 1}}.get)
+    assert dict(distribution(c.end)) == {1: Rational(1, 3), never: Rational(2, 3)}
+    assert (E(c.steps), P(c.steps == oo), E(c.steps, given=c.end == 1)) == (oo, Rational(2, 3), Rational(4, 3))
+    assert (E(c.visits(0)), E(c.visits(3)), P(c.state(2) == 3)) == (Rational(4, 3), oo, Rational(1, 2))
+
+
+def test_an_unbounded_variable_allows_only_what_is_promised():
+    c = chain(0, lambda s: {} if s else {0: "1/2", 1: "1/2"})
+    cut = distribution(c.steps, upto=2)
+    assert [(str(key), p) for key, p in cut.items()] == [
+        ("1", Rational(1, 2)),
+        ("2", Rational(1, 4)),
+        ("> 2", Rational(1, 4)),
+    ]
+    for question in (cut.mean, lambda: cut[5], lambda: distribution(c.steps), lambda: P(c.steps % 2 == 0)):
+        with pytest.raises(ExactCardsError):
+            question()
+
+
+def test_a_graph_stands_in_for_the_step():
+    p = sympy.Symbol("p")
+    graph = nx.DiGraph([("a", "a", {"p": 1 - p}), ("a", "b", {"p": p})])
+    c = chain("a", graph)
+    assert (E(c.steps), sympy.cancel(variance(c.steps) * p**2)) == (1 / p, 1 - p)
+    assert nx.utils.graphs_equal(c.graph, graph)
