@@ -21,8 +21,9 @@ def storm(c, formula, path, *, parametric=False):
     path.write_text(c.to_prism())
     program = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties(formula, program)
-    model = (stormpy.build_parametric_model if parametric else stormpy.build_sparse_exact_model)(program, properties)
-    return str(stormpy.model_checking(model, properties[0]).at(model.initial_states[0]))
+    model = stormpy.build_model[stormpy.RationalFunction if parametric else stormpy.Rational](program, properties)
+    result = stormpy.model_checking(model, properties[0])[model.initial_states[0]]
+    return str(result if parametric else result.value)
 
 
 def reaching(c, test):

@@ -1,0 +1,103 @@
+"""The workloads: our query for each, its peers, and the ratio that we aim for."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import peers
+
+TWELVE = [[170000, 170000, 105], [170000, 170000, 215], [150000, 150000, 12000], [105000] * 3]
+RACE20 = [[5, 19, 3, 9], [4, 16, 15, 16], [13, 7, 4, 16], [1, 13, 14, 20], [1, 15, 9, 8]]
+HAND15 = dict(enumerate([4, 4, 4, 4, 8, 8, 12, 16]))
+ENGINE = {"Copper": 7, "Estate": 3, "Silver": 3, "Gold": 2, "Village": 4, "Smithy": 4, "Laboratory": 3, "Market": 2}
+RANKS = 'ranks = "23456789TJQKA"; deck = {r: 4 for r in ranks}\n'
+
+
+@dataclass(frozen=True)
+class Workload:
+    """The query and each peer give the same list of numbers. `target` is against the fastest peer."""
+
+    query: str
+    peers: dict[str, Callable[[], list[Any]]] = field(default_factory=dict)
+    target: int | None = None
+    tolerance: float = 1e-9  # for a peer that gives floats; five standard errors for one that samples
+
+
+def winners(groups: list[list[int]]) -> str:
+    return f"list(distribution(race({groups}).winner).values())"
+
+
+def random_race(groups: int) -> str:
+    rng = random.Random(0)
+    return winners([[rng.randint(1, 100) for _ in range(5)] for _ in range(groups)])
+
+
+def lattice(side: int) -> str:
+    return f"""
+    inside = lambda s: 0 < s[0] <= {side} and 0 < s[1] <= {side}
+    moves = lambda x, y: {{(x - 1, y): 0.1, (x + 1, y): 0.2, (x, y - 1): 0.3, (x, y + 1): 0.4}}
+    [E(chain(({side // 2}, {side // 2}), lambda s: moves(*s) if inside(s) else {{}}).steps)]"""
+
+
+def ruin(goal: int) -> str:
+    walk = f"chain({goal // 2}, lambda s: {{s + 1: p, s - 1: 1 - p}} if 0 < s < {goal} else {{}})"
+    return f'p = symbols("p"); [P({walk}.end == {goal}).subs({{p: 2/5}})]'
+
+
+def totals(deck: dict[int, int], size: int) -> str:
+    return f"list(distribution(deal({deck}, {size}).total({{k: k for k in {list(deck)}}})).values())"
+
+
+def straight(ranks: int, size: int) -> str:
+    return f"""
+    h = deal({{r: 4 for r in range({ranks})}}, {size})
+    [P(sum(sum(h.count(r) >= 1 for r in range(i, i + 5)) == 5 for i in range({ranks - 4})) >= 1)]"""
+
+
+def race_peers(groups: list[list[int]]) -> dict[str, Callable[[], list[Any]]]:
+    ways = {"bit-mask walk": peers.bit_mask_walk, "icepool": peers.icepool_race, "Storm": peers.storm_race}
+    return {name: partial(way, groups) for name, way in ways.items()}
+
+
+WORKLOADS = {
+    "twelve": Workload(winners(TWELVE), race_peers(TWELVE), 2),
+    "race20": Workload(winners(RACE20), race_peers(RACE20), 500),
+    "lattice": Workload(lattice(30), {"FLINT dense": peers.flint_lattice, "Storm": peers.storm_lattice}, 10),
+    "ruin": Workload(ruin(20), {"sympy DomainMatrix": peers.sympy_ruin, "Storm": peers.storm_ruin}, 2),
+    "hand15": Workload(totals(HAND15, 15), {"icepool": partial(peers.icepool_totals, HAND15, 15)}, 3),
+    "bridge": Workload(
+        totals({4: 4, 3: 4, 2: 4, 1: 4, 0: 36}, 13),
+        {"icepool": partial(peers.icepool_totals, {4: 4, 3: 4, 2: 4, 1: 4, 0: 36}, 13)},
+        2,
+    ),
+    "full-house": Workload(RANKS + "[P(deal(deck, 5).shape() == (3, 2))]", {"icepool": peers.icepool_full_house}, 1),
+    "poker7": Workload(straight(13, 7), {"icepool": peers.icepool_straight}, 1),
+    "engine": Workload(
+        f"[E(dominion.turn({ENGINE}).coins)]",
+        {
+            "pyminion, 10,000 Big Money turns": peers.pyminion_big_money_turns,
+            "pyminion, 10,000 engine turns": partial(peers.pyminion_turns, ENGINE),
+        },
+        1,
+        0.4,
+    ),
+    "big-money": Workload(
+        'g = dominion.game(20, buy=["Province", "Gold", "Silver"])\n'
+        '[P(g.turns_to(4, "Province") <= t) for t in [15, 17, 20]]',
+        {"pyminion, 2,000 games": peers.pyminion_games},
+        1,
+        0.056,
+    ),
+    # Sizes with no peer.
+    "race100": Workload(random_race(20)),
+    "lattice100": Workload(lattice(100)),
+    "set-free": Workload("[ways(set_pack().deal(k).sets == 0) for k in range(1, 22)]"),
+    "sets12": Workload("list(distribution(set_pack().deal(12).sets).values())"),
+    # Ten times the size of race20, ruin, hand15 and poker7; lattice100 is eleven times lattice.
+    "race200": Workload(winners(RACE20 * 10)),
+    "ruin200": Workload(ruin(200)),
+    "hand150": Workload(totals({value: 10 * count for value, count in HAND15.items()}, 150)),
+    "poker70": Workload(straight(130, 70)),
+}
