@@ -85,9 +85,8 @@ def read_decimal(text: str) -> fmpq | None:
 
 def from_fraction(value: fmpq) -> Number:
     """Return a FLINT fraction as an int or a sympy Rational."""
-    if value.q == 1:
-        return int(value.p)
-    return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
+    p, q = int(value.p), int(value.q)
+    return p if q == 1 else sympy.Rational.from_coprime_ints(p, q)
 
 
 def to_fraction(value: Number) -> fmpq:

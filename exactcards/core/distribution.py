@@ -29,6 +29,8 @@ class _NoOutcome(ExactCardsError, KeyError):
 
 
 def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
+    if all(type(outcome) is int for outcome in outcomes):
+        return sorted(outcomes)
     numbers: list[Any] = []
     others: list[Any] = []
     for outcome in outcomes:

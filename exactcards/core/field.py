@@ -165,7 +165,7 @@ def expression(value: Scalar) -> sympy.Expr:
     """Return an element of the field as the sympy value that callers get: cancelled and factored."""
     if type(value) is RationalFunction:
         return value.factored()
-    return answer(from_fraction(fmpq(value)))
+    return answer(from_fraction(value if type(value) is fmpq else fmpq(value)))
 
 
 def divide(top: Scalar, bottom: Scalar) -> Scalar:

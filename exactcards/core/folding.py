@@ -1,25 +1,30 @@
 """Ways for a model to take a question apart: substitution, and the rewriting that comes before it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from exactcards.core.terms import Node, Term, children, connect, leaf, leaves, linear, rebuild
 from exactcards.exact import Number
 
 
-def substitute(node: Node, values: Mapping[Term, Node], scope: Collection[Term] | None = None) -> Node:
-    """Return the remainder of a node once some terms have values. `scope` holds the leaves of those terms."""
+def _substituter(values: Mapping[Term, Node]) -> Callable[[Node], Node]:
+    """Return a function that puts values for leaves into nodes, working out each shared part once."""
     done: dict[Term, Node] = dict(values)
-    touched = frozenset(values if scope is None else scope)
+    touched = frozenset(values)
 
     def visit(part: Node) -> Node:
-        if type(part) is not Term:
+        if type(part) is not Term or part.leaves.isdisjoint(touched):
             return part
         if part not in done:
-            done[part] = part if part.leaves.isdisjoint(touched) else rebuild(part, visit)
+            done[part] = rebuild(part, visit)
         return done[part]
 
-    return visit(node)
+    return visit
+
+
+def substitute(node: Node, values: Mapping[Term, Node]) -> Node:
+    """Return the remainder of a node once some leaves have values."""
+    return _substituter(values)(node)
 
 
 class Folder:
@@ -31,31 +36,22 @@ class Folder:
     def __init__(self, quantities: Sequence[Term]) -> None:
         self._quantities = quantities
         self._scope = frozenset(quantities)
-        self._results: dict[tuple[Node, tuple[Any, ...]], Node] = {}
+        self._substituters: dict[tuple[Any, ...], Callable[[Node], Node]] = {}
         self._parts: dict[Term, tuple[Term, ...]] = {}
-        self._part_values: dict[tuple[Term, tuple[Any, ...]], Node] = {}
-        self._by_parts: dict[tuple[Node, tuple[Any, ...]], Node] = {}
+        self._results: dict[tuple[Node, ...], Node] = {}
 
     def __call__(self, node: Node, values: tuple[Any, ...]) -> Node:
         if type(node) is not Term:
             return node
-        try:
-            return self._results[node, values]
-        except KeyError:
-            pass
+        put = self._substituters.get(values)
+        if put is None:
+            put = self._substituters[values] = _substituter(dict(zip(self._quantities, values, strict=True)))
         if node not in self._parts:
             self._parts[node] = self._largest_parts(node)
-        parts = self._parts[node]
-        known = tuple([self._value(part, values) for part in parts])
-        if (node, known) not in self._by_parts:
-            self._by_parts[node, known] = substitute(node, dict(zip(parts, known, strict=True)), self._scope)
-        result = self._results[node, values] = self._by_parts[node, known]
-        return result
-
-    def _value(self, part: Term, values: tuple[Any, ...]) -> Node:
-        if (part, values) not in self._part_values:
-            self._part_values[part, values] = substitute(part, dict(zip(self._quantities, values, strict=True)))
-        return self._part_values[part, values]
+        key = (node, *map(put, self._parts[node]))
+        if key not in self._results:
+            self._results[key] = put(node)
+        return self._results[key]
 
     def _largest_parts(self, root: Term) -> tuple[Term, ...]:
         found, seen, waiting = [], set(), [root]
@@ -78,7 +74,8 @@ def rewrite(node: Node, rule: Callable[[Term], Node]) -> Node:
         if type(part) is not Term:
             return part
         if part not in done:
-            built = rebuild(part, visit)
+            unchanged = all(visit(child) is child for child in children(part))
+            built = part if unchanged else rebuild(part, visit)
             done[part] = rule(built) if type(built) is Term else built
         return done[part]
 

@@ -121,23 +121,23 @@ def linear(constant: Number, items: Iterable[tuple[Node, Number]]) -> Node:
                 factors[part] = factors.get(part, 0) + factor * inner
         else:
             factors[node] = factors.get(node, 0) + factor
-    constant = number(constant)
-    if type(constant) is Undefined:
+    if type(constant) is not int and type(constant := number(constant)) is Undefined:
         return constant
     kept = []
     low, high = bounds(constant)
     for part in sorted(factors, key=_by_serial):
         factor = factors[part]
-        if type(factor) is not int:
-            factor = exact(factor)
-            if not is_rational(factor):
-                low = high = None
-        if factor != 0:
-            kept.append((part, factor))
-            if low is not None or high is not None:
-                least, most = (part.low, part.high) if factor.numerator > 0 else (part.high, part.low)
-                low = None if low is None or least is None else low + factor * least
-                high = None if high is None or most is None else high + factor * most
+        if type(factor) is not int and not is_rational(factor := exact(factor)):
+            low = high = None
+        if not factor:
+            continue
+        kept.append((part, factor))
+        if low is not None:
+            least = part.low if factor > 0 else part.high
+            low = None if least is None else low + factor * least
+        if high is not None:
+            most = part.high if factor > 0 else part.low
+            high = None if most is None else high + factor * most
     if not kept:
         return constant
     if constant == 0 and len(kept) == 1 and kept[0][1] == 1:

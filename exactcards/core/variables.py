@@ -134,6 +134,9 @@ class Variable:
         return ~(self == other)
 
     def _order(self, op: str, other: Any, *, flipped: bool = False) -> "Variable":
+        if type(other) is int and self._domain is WHOLE:  # by far the commonest case
+            pair = (other, self._node) if flipped else (self._node, other)
+            return Variable(terms.compare(op, *pair), EVENT, self._sources)
         if not isinstance(other, Variable):
             domain = self._domain
             if isinstance(domain, Choices):

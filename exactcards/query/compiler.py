@@ -20,6 +20,7 @@ from exactcards.render import plain_text
 Scope: TypeAlias = dict[str, Any]
 Code: TypeAlias = Callable[[Scope], Any]
 
+_FLOAT = re.compile(r"[0-9_]*\.?[0-9_]*([eE][-+]?[0-9_]+)?")
 TOP = "<top>"  # under this key, an inner scope holds the query's own
 
 
@@ -90,7 +91,7 @@ class Compiler:
         value = node.value
         if isinstance(value, float):  # read the digits that were typed
             typed = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
-            is_it = re.fullmatch(r"[0-9_]*\.?[0-9_]*([eE][-+]?[0-9_]+)?", typed) and any(map(str.isdigit, typed))
+            is_it = _FLOAT.fullmatch(typed) and any(map(str.isdigit, typed))
             value = exact(typed.replace("_", "") if is_it and float(typed) == value else value)
         elif not isinstance(value, int | str | None):
             raise self._refuse(node)

@@ -13,9 +13,12 @@ from exactcards.limits import metered
 from exactcards.query.compiler import Compiler, Scope
 from exactcards.query.values import handed_out, imported
 
+_LONG_NUMBER = re.compile("[0-9]{4000,}")
+_LINE_END = re.compile("\r\n?|\n")
+
 
 def _parse(text: str) -> list[ast.stmt]:
-    allow_printing(3 * max(map(len, re.findall("[0-9]{4000,}", text)), default=0))
+    allow_printing(3 * max(map(len, _LONG_NUMBER.findall(text)), default=0))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -41,9 +44,7 @@ class Program:
         if not isinstance(text, str):
             raise ExactCardsError(f"a query must be text, not {shown(text)}")
         # The language has no blocks, so indentation means nothing.
-        text = "\n".join(
-            line.lstrip() for line in re.split("\r\n?|\n", text.replace("\xa0", " ").strip("\ufeff").strip())
-        )
+        text = "\n".join(line.lstrip() for line in _LINE_END.split(text.replace("\xa0", " ").strip("\ufeff").strip()))
         self._numbered = "\n" in text
         self._steps: list[tuple[int, Any, list[Any]]] = []
         with metered():

@@ -38,7 +38,7 @@ def is_number(value: object) -> bool:
 
 def taken(value: Any) -> Any:
     """Return a value from Python as a query holds it: with an exact number for any number."""
-    if type(value) in (int, Variable, str, bool):
+    if type(value) in (int, Variable, str, bool, sympy.Rational):
         return value
     return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
 

@@ -26,6 +26,7 @@ class Hand(Held):
         self._model, self._deck = model, model.deck
         self._draws = tuple(sorted(draws, key=lambda draw: draw.serial))
         self._shape = terms.leaf(model, Shape(self._draws))
+        self._counts: dict[Hashable, Variable] = {}
 
     def __repr__(self) -> str:
         return "<a hand>"
@@ -52,11 +53,13 @@ class Hand(Held):
 
     def count(self, *cards: Hashable) -> Variable:
         """Return how many cards in the hand are among these cards or tags. One that matches twice counts once."""
-        if not cards or any(isinstance(card, list | set | dict) for card in cards):
+        if not cards or not all(isinstance(card, Hashable) for card in cards):
             raise ExactCardsError(
                 "count takes cards or tags one by one, as in .count('Island', 'Swamp') or .count(*cards)"
             )
-        return self._variable(self._total(dict.fromkeys(self._deck.matching(cards), 1)), WHOLE)
+        if cards not in self._counts:
+            self._counts[cards] = self._variable(self._total(dict.fromkeys(self._deck.matching(cards), 1)), WHOLE)
+        return self._counts[cards]
 
     def total(self, values: Mapping[Any, Any]) -> Variable:
         """Return the sum of the cards' values. Cards that are not named are worth 0."""

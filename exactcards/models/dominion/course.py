@@ -53,8 +53,8 @@ class Front(NamedTuple):
     total: int
 
 
-# What a turn can lead to: what it showed, the change of holding, and the draw piles left, with their ways.
-Outcome: TypeAlias = tuple[Seen | None, int, list[tuple[int, int]]]
+# A denominator, and for each (what the turn showed, change of holding): its ways in all, and by draw pile left.
+Outcomes: TypeAlias = tuple[int, list[tuple[tuple[Seen | None, int], int, list[tuple[int, int]]]]]
 Relabel: TypeAlias = Callable[[Node, Any, int], Node]
 
 
@@ -76,7 +76,7 @@ class Course:
         self._watched = sum(layout.unit(card) * layout.slot for card in watched)
         self._purchases: dict[tuple[int, int, int], int] = {}
         self._endings: dict[Hashable, tuple[int, list[Any]]] = {}
-        self._outcomes: dict[Hashable, tuple[int, list[Outcome]]] = {}
+        self._outcomes: dict[Hashable, dict[int, Outcomes]] = {}
         self._reach: dict[int, int] = {}
         self._remembered = 0
 
@@ -134,8 +134,9 @@ class Course:
             )
         return self._endings[draw, discard, counts]
 
-    def _turn(self, pile: int, discard: int, counts: int, observed: bool) -> tuple[int, list[Outcome]]:
-        """Return the outcomes of one turn, and their common denominator."""
+    def _turn(self, pile: int, discard: int, counts: int, observed: bool) -> Outcomes:
+        """Return the outcomes of one turn."""
+        meter().tick()
         layout = self._layout
         total, endings = self._action_phase(layout.lumped(pile), layout.lumped(discard), counts)
         first, second = layout.plain(pile), layout.plain(discard)
@@ -153,21 +154,28 @@ class Course:
                     gain = change + self._bought(coins + extra, buys, now)
                     target = targets[extra] = groups[Seen(coins + extra, played) if observed else None, gain]
                 target[left - hand] = target.get(left - hand, 0) + weight * ways
-        return total, [(seen, gain, list(piles.items())) for (seen, gain), piles in groups.items()]
+        # Ordered draws leave a large common factor, and short numbers multiply faster.
+        common = gcd(total, *(gcd(*piles.values()) for piles in groups.values()))
+        return total // common, [
+            (effect, sum(piles.values()) // common, [(left, ways // common) for left, ways in piles.items()])
+            for effect, piles in groups.items()
+        ]
 
-    def _turns(self, holding: int, piles: dict[int, int], observed: bool) -> Iterator[tuple[int, int, list[Outcome]]]:
+    def _turns(self, holding: int, piles: dict[int, int], observed: bool) -> Iterator[tuple[int, Outcomes]]:
+        """Return the weight and the outcomes of each game that has one holding."""
         counts, deck = holding & self._looked_at, holding & self._player.hand_mask
+        if self._remembered > _REMEMBERED:
+            self._outcomes, self._endings, self._remembered = {}, {}, 0
+        known = self._outcomes.setdefault((counts, observed), {})
         for pile, weight in piles.items():
-            if self._may_reshuffle(pile):
-                yield weight, *self._turn(pile, deck - pile, counts, observed)
-                continue
-            key = pile, counts, observed
-            if key not in self._outcomes:
-                if self._remembered > _REMEMBERED:
-                    self._outcomes, self._endings, self._remembered = {}, {}, 0
-                self._outcomes[key] = self._turn(pile, 0, counts, observed)
-                self._remembered += sum(len(left) for *_, left in self._outcomes[key][1])
-            yield weight, *self._outcomes[key]
+            if pile in known:
+                yield weight, known[pile]
+            elif self._may_reshuffle(pile):
+                yield weight, self._turn(pile, deck - pile, counts, observed)
+            else:  # the rest of the deck does not matter, so other games can share these
+                known[pile] = self._turn(pile, 0, counts, observed)
+                self._remembered += sum(len(left) for *_, left in known[pile][1])
+                yield weight, known[pile]
 
     def advance(self, front: Front, relabel: Relabel, *, observed: bool) -> tuple[Front, dict[Any, int]]:
         """Play one turn. ``relabel(remainder, seen, holding)`` gives each game's new remainder.
@@ -179,28 +187,33 @@ class Course:
         settled: dict[Any, int] = defaultdict(int)
         for (remainder, holding), piles in front.games.items():
             targets: dict[tuple[Seen | None, int], tuple[Node, dict[int, int] | None]] = {}
-            for weight, total, outcomes in self._turns(holding, piles, observed):
-                if scale % total:  # a new denominator: bring all weights so far over a common one
-                    factor = total // gcd(scale, total)
-                    scale *= factor
-                    for weights in (settled, *games.values()):
-                        for key in weights:
-                            weights[key] *= factor
-                weight *= scale // total
-                for seen, gain, left in outcomes:
-                    if (seen, gain) not in targets:
-                        rest = relabel(remainder, seen, holding + gain)
-                        going = games.setdefault((rest, holding + gain), {}) if type(rest) is Term else None
-                        targets[seen, gain] = rest, going
-                    rest, target = targets[seen, gain]
+            factors: dict[int, int] = {}
+            for weight, (total, outcomes) in self._turns(holding, piles, observed):
+                if total not in factors:
+                    if scale % total:  # a new denominator: bring all weights so far over a common one
+                        factor = total // gcd(scale, total)
+                        scale *= factor
+                        for weights in (factors, settled, *games.values()):
+                            for key in weights:
+                                weights[key] *= factor
+                    factors[total] = scale // total
+                weight *= factors[total]
+                for effect, all_ways, left in outcomes:
+                    if effect not in targets:
+                        after = holding + effect[1]
+                        rest = relabel(remainder, effect[0], after)
+                        targets[effect] = rest, games.setdefault((rest, after), {}) if type(rest) is Term else None
+                    rest, target = targets[effect]
                     if target is None:
-                        settled[rest] += weight * sum(ways for _, ways in left)
+                        settled[rest] += weight * all_ways
                         continue
-                    get, size = target.get, size - len(target)
                     for pile, ways in left:
-                        target[pile] = get(pile, 0) + weight * ways
-                    size += len(target)
-                gauge.states(size)
+                        if pile in target:
+                            target[pile] += weight * ways
+                        else:
+                            target[pile] = weight * ways
+                            size += 1
+            gauge.states(size)
         common = gcd(front.total * scale, *settled.values(), *(gcd(*piles.values()) for piles in games.values()))
         for weights in (settled, *games.values()):
             for key in weights:

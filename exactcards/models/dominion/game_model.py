@@ -108,8 +108,13 @@ class GameModel(Model):
         last = self.rules.turns if settled is None else min(self.rules.turns, settled - 1)
         front, chances = run.goals.get(key, (run.fronts[0], []))
 
+        one_buy = not any(card.buys for card in self.rules.order)
+
         def relabel(_: Node, __: Any, holding: int) -> Node:
-            return "reached" if run.course.owned(holding, key.card) >= key.number else _OPEN
+            lacking, turns_left = key.number - run.course.owned(holding, key.card), self.rules.turns - len(chances) - 1
+            if lacking <= 0:
+                return "reached"
+            return "too late" if not turns_left or (one_buy and lacking > turns_left) else _OPEN
 
         while len(chances) < last and front.games:
             front, reached = self._play(run, front, len(chances) + 1, relabel, False)
