@@ -115,7 +115,7 @@ def graph(states: Sequence[str], edges: Mapping[tuple[int, int], str], *, title:
         middle = a + 0.42 * way + across * bend * 0.49
         ends: dict[str, Any] = {"patchA": boxes[i], "patchB": boxes[j]}
         if i == j:
-            a, b, bend, middle, ends = a + 0.07 + 0.13j, a - 0.07 + 0.13j, 1.6, a + 0.43j, {}
+            a, b, bend, middle, ends = a - 0.05 - 0.11j, a + 0.05 - 0.11j, 1.6, a - 0.33j, {}
         style: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 12, "color": "#555555", **ends}
         ray = patches.FancyArrowPatch((a.real, a.imag), (b.real, b.imag), connectionstyle=f"arc3,rad={bend}", **style)
         axes.add_patch(ray)

@@ -1,7 +1,9 @@
 import contextlib
 import io
+import os
 import signal
 import sys
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +15,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def extra(name):
+    """Return an optional package. Without it a test is skipped, except under .ci/run, where it fails."""
+    return import_module(name) if os.environ.get("EXACTCARDS_REQUIRE_EXTRAS") else pytest.importorskip(name)
 
 
 @pytest.fixture

@@ -1,23 +1,18 @@
 """Outside checks: Storm solves our exported chains, and icepool deals our hands. CI installs both."""
 
-import os
 from fractions import Fraction
-from importlib import import_module
 
 import pytest
 import sympy
+from conftest import extra
 from hypothesis import given
 from hypothesis import strategies as st
 
 from exactcards import E, P, chain, deal, distribution, dominion, race
 
 
-def peer(name):
-    return import_module(name) if os.environ.get("CI") else pytest.importorskip(name)
-
-
 def storm(c, formula, path, *, parametric=False):
-    stormpy = peer("stormpy")
+    stormpy = extra("stormpy")
     path.write_text(c.to_prism())
     program = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties(formula, program)
@@ -69,7 +64,7 @@ def test_storm_agrees_on_a_formula(tmp_path):
     st.dictionaries(st.integers(-3, 9), st.integers(2, 9), min_size=3, max_size=6), st.integers(1, 3), st.integers(1, 3)
 )
 def test_icepool_agrees_on_random_deals(deck, m, n):
-    icepool, values, top = peer("icepool"), {card: card for card in deck}, max(deck)
+    icepool, values, top = extra("icepool"), {card: card for card in deck}, max(deck)
 
     def theirs(die):
         return {outcome: Fraction(count, die.denominator()) for outcome, count in die.items() if count}
