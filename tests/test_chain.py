@@ -57,8 +57,10 @@ def test_bounded_questions_agree_with_listing_paths(table):
 def test_the_three_solvers_agree(seed):
     rng, size, rows = random.Random(seed), 70, []
     for state in range(size):
-        weights = {target: rng.randint(1, 10**seed) for target in [(state + 1) % size, *rng.sample(range(size), 3)]}
-        rows.append({target: fmpq(w, sum(weights.values()) + 1) for target, w in weights.items()})
+        weights = {
+            target: rng.randint(1, 10 ** (seed * seed)) for target in [(state + 1) % size, *rng.sample(range(size), 3)]
+        }
+        rows.append({target: fmpq(w, sum(weights.values()) * 9 // 8 + 1) for target, w in weights.items()})
     source = [
         fmpq(rng.randint(-(10**40), 10**40), rng.randint(1, 99)) if seed % 2 else int(i == 0) for i in range(size)
     ]

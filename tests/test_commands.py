@@ -56,7 +56,7 @@ def test_long_fractions_print_whole():
 @pytest.mark.parametrize(
     "text",
     [
-        "group,weight\nA,1500\nA,0.5\nB,20",
+        "group,weight\nA,1500\nA,0.5\nB,20\nTotal,1520.5",
         "\ufeffMy race\r\n\r\nWEIGHT;Group\r\n1.500;A\r\n;\r\n0,5;A\r\n20;B\r\n",
         'group,weight\nA,"1,500"\nA,1/2\nB,20',
     ],

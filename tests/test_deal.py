@@ -121,6 +121,7 @@ def test_lotteries_agree_with_listing_orders(weights, picks):
     ]
     for name in names:
         assert distribution(m.position(name)) == law((o.index(name) + 1, p) for o, p in drawn)
+        assert E(m.position(name) ** 2 / 3) == sum((o.index(name) + 1) ** 2 * p for o, p in drawn) / 3
         assert distribution(m.pick(name + 1)) == law((o[name], p) for o, p in drawn)
     last = names[-1]
     assert distribution((m.position(1), m.position(last))) == law(

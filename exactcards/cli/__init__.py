@@ -63,7 +63,7 @@ def main() -> None:
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # either may be closed
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     sys.set_int_max_str_digits(0)
     # Our float work is on small arrays, where more threads only cost time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

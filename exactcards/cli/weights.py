@@ -1,6 +1,7 @@
 """The CSV file of a race: a group and a weight a row."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +47,7 @@ def read_weights(path: Path, decimal: str | None) -> dict[str, list[Any]]:
         elif decimal is None and not marks and sheet.separator == ",":  # such files come from point locales
             decimal = "point"
         groups: dict[str, list[Any]] = {}
+        spellings: dict[str, str] = {}
         for row, ways in zip(sheet.rows, both, strict=True):
             with located(f"line {row.line}"):
                 if decimal is None and ways["point"].value != ways["comma"].value:
@@ -53,11 +55,15 @@ def read_weights(path: Path, decimal: str | None) -> dict[str, list[Any]]:
                         f"the weight {shown(row.cells['weight'])} reads two ways; pass --decimal point or comma"
                     )
                 name = row.cells["group"]
-                if twin := next(
-                    (known for known in groups if known != name and known.casefold() == name.casefold()), 0
-                ):
-                    raise ExactCardsError(f"is {shown(name)} the same group as {shown(twin)}? Spell them alike")
+                first = spellings.setdefault(
+                    re.sub(r"[\s.*_]", "", unicodedata.normalize("NFKC", name)).casefold(), name
+                )
+                if first != name:
+                    raise ExactCardsError(f"is {shown(name)} the same group as {shown(first)}? Spell them alike")
                 weight = amount(from_fraction(ways[decimal or "point"].value), "the weight")
+                is_sum = len(groups) > 1 and weight == sum(map(sum, groups.values()))
+                if row is sheet.rows[-1] and is_sum and re.search("total|sum|gesamt", name, re.IGNORECASE):
+                    continue  # a spreadsheet's row of totals
                 groups.setdefault(name, []).append(weight)
         if not groups:
             raise ExactCardsError("no cards are below the header; add a row for each")

@@ -107,9 +107,13 @@ class Clocks:
             rate = rate + weight * count if count else rate
         return rate + exponent
 
-    def waiting(self, weight: Number, count: int = 1) -> Polynomial:
-        """Return the chance that so many cards of one weight are all undrawn."""
-        return self.one.left_shift(self._exponents[weight] * count)
+    def waiting(self, weight: Number) -> Polynomial:
+        """Return the chance that a card is undrawn."""
+        return self.one.left_shift(self._exponents[weight])
+
+    def ringing(self, weight: Number, chance: Polynomial) -> Polynomial:
+        """Return the density of a card's ring, times the chance of something about the other cards."""
+        return chance.left_shift(self._exponents[weight]) * self._rate(self._exponents[weight])
 
     def exactly(self, kinds: Kinds, below: int) -> list[Polynomial]:
         """Return the chances that exactly 0, 1, ... of some cards have been drawn, short of `below`."""

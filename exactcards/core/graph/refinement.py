@@ -5,6 +5,7 @@ takes their exact residual. A continued fraction finds the common denominator fr
 is returned only if it satisfies the system in exact arithmetic.
 """
 
+from contextlib import suppress
 from math import lcm
 
 import numpy as np
@@ -15,7 +16,8 @@ from scipy.sparse.linalg import splu
 from exactcards.core.field import Scalar
 from exactcards.limits import meter
 
-_LARGEST_ENTRY = 2**44  # residuals, which are a few times the entries, must fit 64 bits
+_MACHINE_ENTRY = 2**44  # up to here residuals, which are a few times the entries, fit 64 bits
+_LARGEST_ENTRY = 2**900  # and up to here, a float
 _LARGEST_DIGIT = 2.0**58
 _NOISE_BITS = 72  # the last bits of an expansion, which are not trusted
 
@@ -47,18 +49,19 @@ class Refinement:
     def __init__(self, rows: list[dict[int, fmpq]]) -> None:
         # With x[i] = scales[i] * y[i], the system in y has whole coefficients.
         self._scales = [lcm(*(int(p.q) for p in row.values())) for row in rows]
-        self._entries = [(i, i, scale) for i, scale in enumerate(self._scales)]
+        self._entries: list[tuple[int, int, int]] = []
         for i, (row, scale) in enumerate(zip(rows, self._scales, strict=True)):
-            self._entries += [(j, i, -int(p.p) * (scale // int(p.q))) for j, p in row.items()]
+            column = {j: -int(p.p) * (scale // int(p.q)) for j, p in row.items()}
+            column[i] = column.get(i, 0) + scale
+            self._entries += [(j, i, entry) for j, entry in column.items()]
         self._factors = None
         if max(self._scales) < _LARGEST_ENTRY:
-            down, across, values = zip(*self._entries, strict=True)
-            matrix = csc_matrix((values, (down, across)), shape=(len(rows), len(rows)), dtype=np.int64)
-            self._matrix = matrix.tocsr()
-            try:
-                self._factors = splu(matrix.astype(float), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
-            except RuntimeError:  # singular in floats
-                return
+            down, across, values = zip(*sorted(self._entries), strict=True)
+            self._columns, self._row_starts = np.array(across), np.flatnonzero(np.diff(down, prepend=-1))
+            self._values = np.array(values, np.int64 if max(self._scales) < _MACHINE_ENTRY else object)
+            with suppress(RuntimeError):  # singular in floats
+                matrix = csc_matrix((self._values.astype(float), (down, across)), shape=(len(rows), len(rows)))
+                self._factors = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
 
     def solve(self, source: list[Scalar]) -> tuple[list[fmpz], fmpz] | None:
         """Return the solution as numerators and one denominator, or None where floats cannot lead to it."""
@@ -81,18 +84,20 @@ class Refinement:
         # Hadamard's bound on the determinant, and so on the denominator.
         most_bits = 2 * sum(scale.bit_length() + 1 for scale in self._scales) + 8 * _NOISE_BITS
         mix = np.random.default_rng(0).integers(1, 256, size)
-        residual = np.zeros(size, np.int64)
+        residual = np.zeros(size, self._values.dtype)
         digits: list[np.ndarray] = []
         probe, convergents, next_try = fmpz(0), _Convergents(), 4 * _NOISE_BITS
         while True:
             gauge.tick()
             fed = incoming[len(digits)] if len(digits) < len(incoming) else 0
-            estimate = self._factors.solve(residual * 2.0**width + fed)
+            estimate = self._factors.solve(residual.astype(float) * 2.0**width + fed)
             if not np.abs(estimate).max() < _LARGEST_DIGIT:
                 return None
             digit = np.rint(estimate).astype(np.int64)
-            # The parts may wrap around, but their small difference is right modulo 2**64.
-            residual = (residual << width) + fed - self._matrix @ digit
+            # In 64 bits the parts may wrap around, but their small difference is still right.
+            residual = (
+                (residual << width) + fed - np.add.reduceat(self._values * digit[self._columns], self._row_starts)
+            )
             digits.append(digit)
             probe = (probe << width) + (int(mix @ (digit >> 30)) << 30) + int(mix @ (digit & (2**30 - 1)))
             bits = (len(digits) - len(incoming)) * width

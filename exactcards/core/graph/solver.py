@@ -22,7 +22,7 @@ Method: TypeAlias = Callable[[list[Scalar]], tuple[list[Scalar], Scalar]]
 
 _ELIMINATE_UP_TO = 6  # states
 _DENSE_UP_TO = 60  # states; past this, refinement is quicker than FLINT's dense solve
-_DENSE_WORK = 2 * 10**10  # states³ × bits; FLINT cannot be interrupted, and this takes it some seconds
+_DENSE_WORK = 4 * 10**10  # states³ × bits; FLINT cannot be interrupted, and this takes it some seconds
 
 
 class Flow(NamedTuple):

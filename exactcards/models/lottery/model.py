@@ -3,17 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
+from math import lcm
 from typing import Any
 
 from exactcards.core import terms
 from exactcards.core.clocks import Clocks, Polynomial, merge, subsets
 from exactcards.core.field import Scalar, divide, scalar
 from exactcards.core.folding import Folder, rewrite, substitute
-from exactcards.core.model import Law, Model, gather
+from exactcards.core.model import Law, Model, Moments, gather
 from exactcards.core.terms import Node, Term
 from exactcards.exact import Number, is_rational
 from exactcards.limits import meter
 
+_TASK = "drawing the lottery", "ask about the first few places only, or round the weights"
 _SHARED_TERMS = 5000  # up to this size, one question about an entrant pays for the whole row
 
 
@@ -44,7 +46,7 @@ class LotteryModel(Model):
     def solve(self, question: Term) -> Law:
         question = rewrite(question, self._as_position)
         asked = terms.leaves(question)
-        with meter().task("drawing the lottery", "ask about the first few places only, or round the weights"):
+        with meter().task(*_TASK):
             if len(asked) != 1 or asked[0].key[0] != "position":
                 return self._over_subsets(question) if asked else Law({question: 1})
             small = all(map(is_rational, self.weights)) and subsets(_kinds(self.weights), self.picks) <= _SHARED_TERMS
@@ -53,28 +55,47 @@ class LotteryModel(Model):
             return self._by_clocks(question, asked[0])
 
     def _by_clocks(self, question: Term, position: Term) -> Law:
-        """An entrant is in place j + 1 if its clock rings when j others have rung."""
+        clocks, densities, otherwise = self._densities(question, position)
+        chances = {value: clocks.integral(density) for value, density in densities.items()}
+        return Law(chances | {otherwise: 1 - sum(chances.values())})
+
+    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+        asked = terms.leaves(x)
+        if order == 1 and type(by) is not Term and len(asked) == 1 and asked[0].key[0] == "position":
+            prizes = [substitute(x, {asked[0]: place + 1}) for place in range(len(self.names))]
+            if all(map(is_rational, prizes)):  # the mean prize is then a single integral
+                scale = lcm(*(prize.denominator for prize in prizes))
+                with meter().task(*_TASK):
+                    clocks, densities, last = self._densities(x, asked[0])
+                    paid = sum((part * int((prize - last) * scale) for prize, part in densities.items()), clocks.zero)
+                    return {by: Moments(1, scalar(last) + divide(clocks.integral(paid), scale))}
+        return super().moments(x, by, order)
+
+    def _densities(self, question: Term, position: Term) -> tuple[Clocks, dict[Any, Polynomial], Any]:
+        """Return a density for each value of a question about one entrant, but for one value that takes the rest.
+
+        An entrant is in place j + 1 if its clock rings when j others have rung.
+        """
         entrant, count = position.key[1], len(self.names)
         weight, kinds = self.weights[entrant], _kinds(self.weights)
         values = [substitute(question, {position: place}) for place in range(1, count + 1)]
         told_apart = max((i + 1 for i in range(count) if values[i] != values[-1]), default=0)
         depth = min(told_apart, self.picks)
-        if not depth:
-            return Law({values[entrant]: 1})
         clocks = Clocks(kinds, subsets(kinds, depth))
+        if not depth:
+            return clocks, {}, values[entrant]
         waiting = clocks.waiting(weight) if weight != 0 else clocks.one
         densities: dict[Any, Polynomial] = {}
         others = clocks.exactly(_kinds(self.weights[:entrant] + self.weights[entrant + 1 :]), depth)
         for value, chance in zip(values, others, strict=False):
-            if value != values[-1]:
-                merge(densities, value, clocks.ending(waiting) * chance)
+            if value != values[-1] and weight != 0:
+                merge(densities, value, clocks.ringing(weight, chance))
         if told_apart > self.picks:
             for ahead, density in enumerate(self._passed_over(clocks, entrant)):
                 place = self.picks + entrant - ahead
                 if ahead <= entrant and place < count and values[place] != values[-1]:
                     merge(densities, values[place], waiting * density)
-        chances = {value: clocks.integral(density) for value, density in densities.items()}
-        return Law(chances | {values[-1]: 1 - sum(chances.values())})
+        return clocks, densities, values[-1]
 
     def _passed_over(self, clocks: Clocks, entrant: int) -> list[Polynomial]:
         """Return the density of the last pick among the others, by how many picks were listed before the entrant."""
