@@ -31,6 +31,7 @@ def verdicts(path, **options):
         ("> 53.0%@(.9)@ of hands", "> 90.0%@(.9)@ of hands"),
         ("Silver -> 53.0%@(.9)@", "Silver -> 90.0%@(.9)@"),
         ("Turn 3 – 53.0%@(.4)@, turn 4: 5%@(.4)@", "Turn 3 – 40.0%@(.4)@, turn 4: 40%@(.4)@"),
+        ("A.[^1]\n\n[^1]: B.\n\n    43%@(1/2)@", "A.[^1]\n\n[^1]: B.\n\n    50%@(1/2)@"),
         ("On turn 3 100%@(.99)@", "On turn 3 99%@(.99)@"),
         ("30%@(.3)@–35%@(.36)@", "30%@(.3)@–36%@(.36)@"),
         ("one hand in 2,708@(1/40)@", "one hand in 40@(1/40)@"),
@@ -52,6 +53,8 @@ def test_fix_changes_only_the_digits(folder, before, after):
     "text",
     [
         "It rose from 3 to 4@(4)@.",
+        "It rose from 39.9% to 54.5%@(.445)@.",
+        "53.0%@(100 * 35/66)@",
         "no number@(4)@",
         "2^10@(1024)@",
         "1 − 0.47@(.53)@",

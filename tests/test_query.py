@@ -43,6 +43,7 @@ x = symbols("x")
             "[E(2 * c.steps), P(c.steps + chain(0, lambda s: {} if s else {0: 1/2, 1: 1/2}).steps <= 3)]",
             [2, Rational(3, 4)],
         ),
+        ("E((r.draws > 0).map({True: '12.5%', False: '1/3'}))", Rational(1, 8)),
         ("+".join(["1"] * 1500), 1500),
     ],
 )
@@ -85,6 +86,7 @@ def test_the_language(query, value):
         ("chain(0, lambda s: {1: 1/3, 2: 1/3})", "state 0 sum to 2/3"),
         ("deal({'a': 2}, 2, 1)", "3 cards cannot be dealt from 2"),
         ("E(dominion.turn({'Copper': x}).coins).subs({x: 2})", "holds only if x >= 5"),
+        ("P(deal({'a': 4, 'b': x - 4}, 2).count('a') >= 1).subs({x: 2})", "holds only if"),
         ("P(t.coins >= )", "does not parse"),
         ("2^3", r"write \*\*"),
         ("y = 2", "no value"),

@@ -38,6 +38,7 @@ def test_with_replacement_clocks_agree_with_the_graph(rules, repeats):
     assert P(wins) == P(graph_wins)
     assert E(2 * r.draws - wins) == E(2 * c.steps - graph_wins)
     assert variance(r.draws, given=wins) == variance(c.steps, given=graph_wins)
+    assert variance(r.draws, given=(r.draws > 3) | wins) == variance(c.steps, given=(c.steps > 3) | graph_wins)
     assert distribution(r.draws, upto=5, given=wins) == distribution(c.steps, upto=5, given=graph_wins)
 
 

@@ -24,6 +24,7 @@ class Printed:
     continued: bool = False  # it may be the tail of a longer expression
     delimited: bool = True  # its start is marked, as a formula's must be
     readable: bool = True
+    change: bool = False  # "from 40% to 55%" may be a range, or a change whose end is the claim
     in_percent: bool = False  # its column's heading has the percent sign
 
     def judged(self, value: Any, *, scope: Mapping[str, Any], decimal: str | None) -> Judgement:
@@ -35,6 +36,14 @@ class Printed:
         found = judgement(self.seen.text, value, scope, decimal)
         if self.in_percent and found.verdict != "right" and is_real(value) and 0 <= value <= 1:
             found = judgement(self.seen.text, value * 100, scope, decimal)
+        if (
+            self.change
+            and found.verdict == "right"
+            and judgement(self.shorter[-1], value, {}, decimal).verdict != "right"
+        ):
+            return Judgement(
+                "unchecked", "it is right as a range, but its last number is not; write a range with a dash"
+            )
         if found.verdict in ("wrong", "truncated"):
             for text in self.shorter:
                 # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.
@@ -59,4 +68,6 @@ def printed_before(source: str, end: int, seen: Visible, decimal: str | None) ->
         readable = bool(re.fullmatch(r"-?(∞|\\infty|infinit[ey])", word))
         return Printed(seen.after(len(seen.text) - len(word)), delimited=False, readable=readable)
     shorter = [seen.text[start:] for start in starts[1:] if seen.text[:start].rstrip()[-1] not in "<>≤≥=:"]
-    return Printed(seen.after(starts[0]), shorter, continued, delimited=False)
+    before, form = seen.text[: starts[0]].split(), seen.text[starts[0] :].split()
+    change = bool(shorter) and "to" in form and form[-1] != "1" and "from" in map(str.lower, before[-2:])
+    return Printed(seen.after(starts[0]), shorter, continued, delimited=False, change=change)

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from exactcards.claims.marks import Mark, Visible, visible
 
 _OPENING = re.compile(
-    r"(?<!\\)<!--+(?=[\s>]*(?:exact\s*:|exact-table\s*:|/exact-table|(?P<slip>exacts\s*:|exact\s*[;=]|exact\s+\w+\()))",
+    r"(?<!\\)<!--+(?=[\s>]*(?:exact\s*:|exact-table\s*:|/exact-table|(?P<slip>exacts\s*:|exact\s*[;=]|exact\s+(?:\w+\(|[\d./ ]+-->))))",
     re.IGNORECASE,
 )
 # Each candidate gets its number between two private characters, to be known again in a parser's output.
@@ -75,6 +75,8 @@ def find_marks(source: str, *, markdown: bool) -> list[Mark]:
     if markdown:
         from markdown_it import MarkdownIt
 
+        # As list items, footnotes and admonitions keep their indented paragraphs from being taken for code.
+        page = re.sub(r"(?m)^( *)(?:\[\^[^\]\s]+\]:|!!!|\?\?\?\+?) ", r"\1-   ", page)
         page = MarkdownIt("commonmark", {"maxNesting": 100}).render(page)
     parser = _Comments()
     parser.feed(page.replace("<![", "&lt;!["))  # Python's parser fails on marked sections that it does not know

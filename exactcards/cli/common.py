@@ -141,12 +141,13 @@ def split_names(text: str) -> list[str]:
 
 
 def chance_cells(chance: Any) -> list[Any]:
-    """Return a probability as a percentage and exactly. A small one keeps three digits."""
+    """Return a probability as a percentage and exactly. Only 0 and 1 show as impossible or certain."""
     from exactcards.digits import as_fraction, decimal, fixed
     from exactcards.render import Cell
 
     percent = chance * 100
-    return [Cell((decimal(percent, 3) if 0 < percent < 1 else fixed(as_fraction(percent), 2)) + "%", "number"), chance]
+    text = decimal(percent, 3) if 0 < percent < 1 else fixed(as_fraction(percent), 2)
+    return [Cell(">99.99%" if text == "100.00" and chance != 1 else text + "%", "number"), chance]
 
 
 def with_bars(rows: list[list[Any]], shares: Sequence[Any], headings: list[str], form: str) -> tuple[list[str], Any]:

@@ -59,7 +59,7 @@ def _tidied(formula: Number, otherwise: Callable[[sympy.Expr], sympy.Expr]) -> N
                 inner = otherwise(inner)
     except ZeroDivisionError:
         raise ExactCardsError("the formula divides by an expression that is 0") from None
-    return exact(sympy.Piecewise((inner, holds)))
+    return exact(sympy.Piecewise((inner, holds))) if inner != 0 else 0  # two formulas that agree leave plain 0
 
 
 def factored(formula: Number) -> Number:
@@ -69,7 +69,7 @@ def factored(formula: Number) -> Number:
 
 def simplified(formula: Number) -> Number:
     """Return a formula simplified. A ratio of polynomials is cancelled and factored."""
-    return _tidied(formula, sympy.simplify)
+    return _tidied(formula, lambda inner: sympy.simplify(inner).replace(sympy.gamma, lambda n: sympy.factorial(n - 1)))
 
 
 def _split_powers(formula: sympy.Expr) -> sympy.Expr:

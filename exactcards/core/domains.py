@@ -100,6 +100,7 @@ def partitions(what: str) -> Pattern:
     return Pattern(what, _partition_fault)
 
 
+GIVEN = "one of the values given to map or where"
 ANYTHING = Domain()
 NUMBER = Numbers("a number", whole=False)
 WHOLE = Numbers("a whole number", whole=True)
@@ -115,7 +116,7 @@ def domain_of(values: Iterable[Any]) -> Domain:
         return WHOLE
     if all(isinstance(value, int | sympy.Expr) for value in known):
         return NUMBER
-    return Choices(known, "a value that this variable takes")
+    return Choices(known, GIVEN)
 
 
 def either(a: Domain, b: Domain) -> Domain:
@@ -125,7 +126,7 @@ def either(a: Domain, b: Domain) -> Domain:
     if isinstance(a, Numbers) and isinstance(b, Numbers):
         return WHOLE if a.whole and b.whole else NUMBER
     if isinstance(a, Choices) and isinstance(b, Choices):
-        return Choices([*a.values, *b.values], "a value that this variable takes")
+        return Choices([*a.values, *b.values], GIVEN)
     return _Either(a, b)
 
 

@@ -2,8 +2,9 @@
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from types import CellType, FunctionType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from sympy.logic.boolalg import BooleanAtom
 
@@ -235,6 +236,9 @@ def as_variable(value: Any) -> Variable:
 def as_number(value: Any) -> Variable:
     """Return a variable or constant that may be added up, or raise."""
     result = as_variable(exact(value) if isinstance(value, str) else value)
+    if not result._domain.numeric and result._domain.what == domains.GIVEN:
+        with suppress(ExactCardsError):  # a user's own values may be numbers as text, such as "1/3"
+            return result.map({text: exact(text) for text in cast(Choices, result._domain).values})
     if not result._domain.numeric:
         kind = result._domain.what if isinstance(value, Variable) else shown(value)
         raise ExactCardsError(f"this needs a number, not {kind}; give the outcomes numbers with .map({{...}})")

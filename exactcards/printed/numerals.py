@@ -194,6 +194,11 @@ class Quotient:
         slack = fmpq(1, 2 * self._part("bottom")) if self.hedged else 0
         return "right" if abs(self.value - exact) <= slack else "wrong"
 
+    def outgrows_words(self, exact: fmpq) -> bool:
+        """Return whether this is like "2 out of 5", and the exact value would need a far longer fraction."""
+        worded = not self.hedged and bool(re.search(r"\s[a-z]+\s", self.match[0]))
+        return worded and exact.q > 10 * self._part("bottom")
+
     def written(self, exact: fmpq, avoid: tuple[int, ...] = ()) -> list[Edit]:
         match, size, bottom = self.match, abs(exact), self._part("bottom")
         edits = _sign_edits(match, exact < 0)

@@ -8,7 +8,7 @@ from exactcards import digits
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import from_fraction
 from exactcards.printed.forms import read
-from exactcards.printed.numerals import PLAIN, Digits, Edit, apply_edits
+from exactcards.printed.numerals import PLAIN, Digits, Edit, Quotient, apply_edits
 from exactcards.printed.readings import ITSELF, PERCENT, Point, Reading, Scale
 
 _STANDARD_ERRORS = 3
@@ -54,6 +54,8 @@ def _other_meanings(readings: list[Reading], exact: fmpq) -> list[Reading]:
         return [Point(first.numeral, Scale(a, b, c, d), "it is right only as the German Billion, 10^12; use digits")]
     if first.scale == ITSELF and 0 < exact <= 1 and not first.is_count:
         return [Point(first.numeral, PERCENT, "it is right as a percentage; add %, or multiply the query by 100")]
+    if first.scale == PERCENT and exact > 1:
+        return [Point(first.numeral, ITSELF, "the query seems to be in percent already; drop its factor of 100")]
     return []
 
 
@@ -88,6 +90,8 @@ def judge(
             return Judgement(
                 "unchecked", "it looks like a percentage, though a wrong one; add %, or multiply the query by 100"
             )
+        if "factor of 100" in near[0].doubt:
+            return Judgement("unchecked", near[0].doubt)
         usual += [reading for reading in near if "--decimal" in reading.doubt]
     nearest = min(usual, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))
     gap = nearest.gap(exact)
@@ -104,6 +108,8 @@ def judge(
         if (nearest.value - exact) ** 2 * trials <= _STANDARD_ERRORS**2 * spread:
             return Judgement("noise", f"{note}, within three standard errors of {trials:,} trials")
     edits = nearest.written(exact) if isinstance(nearest, Point) and any(map(str.isnumeric, text)) else None
+    if isinstance(nearest, Point) and isinstance(nearest.numeral, Quotient) and nearest.numeral.outgrows_words(exact):
+        note, edits = f"{note}; a fraction is exact, so write 'about' before it", None
     verdict = "wrong" if nearest.doubt else nearest.verdict(exact)
     return Judgement(verdict, note, edits and _in_own_characters(text, edits))
 

@@ -109,7 +109,7 @@ class Compiler:
             if name in top:  # it had no value when a lambda was made, as when that calls itself
                 return top[name]
             known = [known for known in (*scope, *top, *library.NAMES) if known != TOP]
-            hint = suggestion(name, known)
+            hint = "did you mean x ** 0.5?" if name == "sqrt" else suggestion(name, known)
             raise ExactCardsError(f"the name {name!r} is not defined; {hint if 'mean' in hint else 'assign it first'}")
 
         return look_up

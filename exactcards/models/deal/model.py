@@ -120,10 +120,10 @@ class DealModel(Model):
         return None
 
     def condition(self, quantities: Sequence[Term]) -> Any:
-        if type(self.deck.size) is int:
+        if not self.deck.symbolic:
             return sympy.true
         lefts = [left for call in calls_of(quantities) if (left := self.left(call)) is not None]
-        return enough(self.deck.size, max((self.deck.size - left for left in lefts), default=0))
+        return enough(self.deck.counts, max((self.deck.size - left for left in lefts), default=0))
 
 
 def _direction(node: Node) -> int | None:

@@ -95,7 +95,7 @@ class TurnModel(JointModel):
         if self._deepest is None:
             self.joint(())
         assert self._deepest is not None
-        return enough(sum(self.setup.draw.values()), self._deepest)
+        return enough(self.setup.draw.values(), self._deepest)
 
     def _endings(self, player: Player, keys: list[tuple[str, Any]]) -> Counter[tuple[Any, ...]]:
         """Return the weights of (values but for plain coins, plain cards drawn, draw pile, denominator)."""
@@ -177,7 +177,7 @@ class TurnModel(JointModel):
             sequences[values, plain, taken, layout.size(start - pile)] += weight
         deepest = self._deepest = max(depth for *_, depth in sequences)
         size = scalar(sympy.S(sum(self.setup.draw.values())))
-        if enough(sum(self.setup.draw.values()), deepest) is sympy.false:
+        if enough(self.setup.draw.values(), deepest) is sympy.false:
             raise ExactCardsError(f"a deck with symbolic counts must not run out; give it {deepest} cards or more")
 
         @cache

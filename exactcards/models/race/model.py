@@ -63,10 +63,10 @@ class RaceModel(Model):
             short, wins = sum(table, clocks.zero), clocks.marked(wins, group.need)
         return list(enumerate(table)) if apart else [(0, short)], wins
 
-    def _densities(self, question: Node) -> tuple[Any, dict[Node, Polynomial]]:
+    def _densities(self, question: Node, *, timed: bool = False) -> tuple[Any, dict[Node, Polynomial]]:
         """Return the density of the race's end for each remainder. With replacement, `draws` stays open."""
         asked = terms.leaves(question)
-        clocks = self._clocks(self.draws in asked)
+        clocks = self._clocks(timed or self.draws in asked)
         marking = self.draws in asked and not self.rules.replace
         going: dict[Node, Polynomial] = {question: clocks.one}
         won: dict[Node, Polynomial] = {}
@@ -115,42 +115,48 @@ class RaceModel(Model):
                 return Law(clocks.chances(densities))
             return Law(gather(pair for item in densities.items() for pair in self._by_draws(clocks, *item)))
 
-    def _by_draws(self, clocks: Any, remainder: Node, density: Polynomial) -> list[tuple[Node, Scalar]]:
-        """Return the values of a remainder that may depend on the draws with replacement, and their chances.
+    def _early_ends(self, clocks: Any, remainder: Node, density: Polynomial) -> list[Scalar]:
+        """Return the chance of ending at draw 1, 2, ... with replacement, for as long as a remainder tells them apart.
 
         Draws come at the total rate W. So the term t^m exp(-k t) ends at draw n + 1 with chance
         n!/(n - m)! (W - k)^(n - m) / W^(n + 1).
         """
-        chance = clocks.integral(density)
-        if type(remainder) is not Term:
-            return [(remainder, chance)]
         settled = settled_from(remainder, self.draws)
         if self.draws.high is not None:
-            settled = min(settled or self.draws.high, self.draws.high)
+            settled = self.draws.high if settled is None else min(settled, self.draws.high)
         if settled is None:
             raise refuse_unbounded()
-        gauge, rate, decays = meter(), clocks.total_rate, list(clocks.decays(density))
+        gauge, rate, found = meter(), clocks.total_rate, []
         gauge.states(settled * settled // 1000)
-        found = []
+        decays = list(clocks.decays(density)) if settled > 1 else []
         for n in range(settled - 1):
             gauge.tick()
             weight = total(c * perm(n, m) * (rate - k) ** (n - m) for c, k, m in decays if m <= n)
-            found.append((substitute(remainder, {self.draws: n + 1}), divide(weight, rate ** (n + 1))))
-        return [*found, (substitute(remainder, {self.draws: settled}), chance - total(p for _, p in found))]
+            found.append(divide(weight, rate ** (n + 1)))
+        return found
+
+    def _by_draws(self, clocks: Any, remainder: Node, density: Polynomial) -> list[tuple[Node, Scalar]]:
+        """Return the values of a remainder that may depend on the draws with replacement, and their chances."""
+        early = self._early_ends(clocks, remainder, density)
+        chances = [*early, clocks.integral(density) - total(early)]
+        return [(substitute(remainder, {self.draws: n}), chance) for n, chance in enumerate(chances, 1)]
 
     def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
         constant, items = terms.summands(x)
         factor = dict(items).get(self.draws)
-        rest = terms.linear(constant, [item for item in items if item[0] is not self.draws])
-        if not self.rules.replace or factor is None or self.draws in terms.leaves(terms.together(rest, by)):
+        if not self.rules.replace or factor is None:
             return super().moments(x, by, order)
-        # The time of draw n is a sum of n waits of rate W, with mean n/W and mean square n(n + 1)/W².
-        clocks, densities = self._densities(terms.together(rest, by, self.draws))
+        rest = terms.linear(constant, [item for item in items if item[0] is not self.draws])
+        clocks, densities = self._densities(terms.together(rest, by), timed=True)
         rate, found = clocks.total_rate, defaultdict(list)
         for remainder, density in densities.items():
-            if chance := clocks.integral(density):
-                first = rate * clocks.integral(density, 1)
-                second = rate * rate * clocks.integral(density, 2) - first if order == 2 else 0
-                shift, group, _ = substitute(remainder, {self.draws: 0})
-                found[group].append(Moments(chance, first, second).times(factor).plus(Moments.of(shift), order))
+            # The time of draw n is a sum of n waits of rate W, with mean n/W and mean square n(n + 1)/W².
+            first = rate * clocks.integral(density, 1)
+            second = rate * rate * clocks.integral(density, 2) - first if order == 2 else 0
+            early = list(enumerate(self._early_ends(clocks, remainder, density), 1))
+            later = [Moments(clocks.integral(density), first, second), *(Moments.of(n, -p) for n, p in early)]
+            for n, moments in enumerate([*(Moments.of(n, p) for n, p in early), Moments.merged(later)], 1):
+                if moments.chance:
+                    shift, group = substitute(remainder, {self.draws: n})
+                    found[group].append(moments.times(factor).plus(Moments.of(shift), order))
         return {group: Moments.merged(parts) for group, parts in found.items()}
