@@ -1,7 +1,7 @@
 """Time each workload beside its peers: python benchmarks/run.py [WORKLOAD...]
 
 Every run is a fresh process, so caches are cold. Imports are not timed; building the model is. The time given
-is the median of several runs, and the memory the highest peak of the whole process.
+is the best of several runs, and the memory the highest peak of the whole process.
 """
 
 import argparse
@@ -9,7 +9,6 @@ import gc
 import json
 import pkgutil
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -63,7 +62,7 @@ def measure(name: str, side: str, runs: int, limit: float) -> Measure | None:
             sys.exit(f"{name}, {side}: {done.stderr.decode()[-2000:]}")
         found.append(Measure(*json.loads(done.stdout.splitlines()[-1])))
     seconds, peaks, answers = zip(*found, strict=True)
-    return Measure(statistics.median(seconds), max(peaks), answers[0])
+    return Measure(min(seconds), max(peaks), answers[0])
 
 
 def agrees(workload: Workload, ours: list[Any], theirs: list[Any]) -> bool:
@@ -80,7 +79,7 @@ def shown(run: Measure) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(WORKLOADS))
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--limit", type=float, default=20, help="seconds after which a run is stopped")
     parser.add_argument("--side", help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -49,6 +49,10 @@ def test_two_hands_agree_with_listing_orders(counts, biases, m, n):
         (count(x, "a") - 2 * count(y, "bc"), p) for x, y, p in dealt
     )
     assert E(b.total(VALUES)) == sum(values[3] * p for values, p in expected.items())
+    held = sum((a + b).count(card) >= 1 for card in "abc")
+    tests = held >= 1, held > 2, held == 3, held + 1 >= 2, held <= 0
+    kinds = [(len({*x, *y} - {"d"}), p) for x, y, p in dealt]
+    assert distribution(tests) == law(((k >= 1, k > 2, k == 3, k >= 1, k <= 0), p) for k, p in kinds)
     event = (sum((a + b).count(card) >= 1 for card in "abc") == 2) | (a.count("d") > b.count("d"))
     assert distribution(event) == law(
         (len({*x, *y} - {"d"}) == 2 or count(x, "d") > count(y, "d"), p) for x, y, p in dealt

@@ -7,7 +7,8 @@ from html.parser import HTMLParser
 from exactcards.claims.marks import Mark, Visible, visible
 
 _OPENING = re.compile(
-    r"(?<!\\)<!--+(?=[\s>]*(?:exact\s*:|exact-table\s*:|/exact-table|(?P<slip>exacts\s*:|exact\s*[;=]|exact\s+(?:\w+\(|[\d./ ]+-->))))",
+    r"(?<!\\)<!--+(?=[\s>]*(?:exact\s*:|exact-table\s*:|/exact-table"
+    r"|(?P<slip>exacts\s*:|exact\s*[;=]|exact\s+(?:\w+\(|[\d./ ]+-->))))",
     re.IGNORECASE,
 )
 # Each candidate gets its number between two private characters, to be known again in a parser's output.

@@ -152,6 +152,7 @@ def summands(node: Node) -> tuple[Any, tuple[tuple[Term, Number], ...]]:
     return node.args if node.op == "sum" else (0, ((node, 1),))
 
 
+_EVENTS = frozenset(["==", "<", "<=", "and", "or", "not"])
 _ORDERS = {"<": operator.lt, "<=": operator.le}
 
 
@@ -170,6 +171,13 @@ def compare(op: str, a: Node, b: Node) -> Node:
             return 1
     if a_low is not None and b_high is not None and (a_low >= b_high if op == "<" else a_low > b_high):
         return 0
+    count, limit = (a, b) if op == "==" else (b, a)
+    if type(count) is Term and count.op == "sum" and type(limit) is int:
+        # "All of these events" and "at least one" are often written as sums, but fold faster as "and" and "or".
+        least = limit + (op == "<")
+        joined = "and" if least == count.high else "or" if op != "==" and least - 1 == count.low else None
+        if joined and all(factor == 1 and part.op in _EVENTS for part, factor in count.args[1]):
+            return connect(joined, [part for part, _ in count.args[1]])
     return _term(op, (a, b), (a, b), 0, 1)
 
 
@@ -201,16 +209,17 @@ def connect(op: str, events: Iterable[Node]) -> Node:
     parts: set[Term] = set()
     failed: tuple[Undefined, ...] = ()
     for event in events:
-        if type(event) is Term and event.op != op:
-            parts.add(event)
-            continue
-        for part in event.args if type(event) is Term else (event,):
-            if type(part) is Term:
-                parts.add(part)
-            elif type(part) is Undefined:
-                failed = failed or (part,)
-            elif part == decisive:
+        if type(event) is not Term:
+            if event == decisive:
                 return decisive
+            failed = failed or (event,) * (type(event) is Undefined)
+        elif event.op != op:
+            parts.add(event)
+        elif type(event.args[-1]) is Undefined:
+            parts.update(event.args[:-1])
+            failed = failed or event.args[-1:]
+        else:
+            parts.update(event.args)
     args = (*sorted(parts, key=_by_serial), *failed)
     if len(args) > 1:
         return _term(op, args, parts, 0, 1)

@@ -62,7 +62,8 @@ def handed_out(value: Any) -> Any:
     def visit(part: Any) -> Any:
         nonlocal size
         size += 1
-        gauge.states(size, "items")
+        if not size % 1024:
+            gauge.states(size, "items")
         if type(part) in (list, tuple):
             return type(part)(map(visit, part))
         if type(part) is dict:

@@ -53,10 +53,8 @@ def single_total(deck: Deck, quantity: Term) -> Law | None:
     product = fmpz_poly([1])
     for value, count in kinds.items():
         meter().tick()
-        factor = fmpz_poly()
-        for taken in reversed(range(min(count, size) + 1)):
-            factor[taken * (stride + (value - least) // step)] = comb(count, taken)
-        product = product.mul_low(factor, (size + 1) * stride)
+        factor = fmpz_poly([comb(count, taken) for taken in range(min(count, size) + 1)])
+        product = product.mul_low(factor.inflate(stride + (value - least) // step), (size + 1) * stride)
     ways = product.right_shift(size * stride).coeffs()
     return Law({least * size + step * i: w for i, w in enumerate(ways) if w}, deals(deck.size, sizes))
 
@@ -105,6 +103,7 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
     last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
     blank = tuple(() if shape else 0 for shape in shapes)
     room, gauge = _Room(sizes), meter()
+    full = room.full
     # (remainder, the leaves' values so far) -> room left in the hands -> ways
     states: dict[tuple[Node, tuple[Any, ...]], dict[int, Scalar]] = {(question, blank): {room.empty: 1}}
     for place, (touched, kind) in enumerate(kinds):
@@ -134,11 +133,9 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
             for taken, ways, gains in [option(room.unpack(left)) for left in rooms] if is_last else options:
                 gauge.tick()
                 if is_last:  # the last kind must fill the hands
-                    fitting = [(room.full, rooms[room.full + taken])] if ways else []
+                    fitting = [(full, rooms[full + taken])] if ways else []
                 else:
-                    fitting = [
-                        (left - taken, w) for left, w in rooms.items() if (left - taken) & room.full == room.full
-                    ]
+                    fitting = [(left - taken, w) for left, w in rooms.items() if (left - taken) & full == full]
                 if not fitting:
                     continue
                 rest, grown = remainder, blank
@@ -156,4 +153,4 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
                 for left, weight in fitting:
                     target[left] = target.get(left, 0) + weight * ways
         states = following
-    return Law({value: rooms[room.full] for (value, _), rooms in states.items()}, deals(deck.size, sizes))
+    return Law({value: rooms[full] for (value, _), rooms in states.items()}, deals(deck.size, sizes))
