@@ -21,6 +21,7 @@ from exactcards.limits import meter
 Polynomial: TypeAlias = Any  # an fmpz_poly, or a Sparse
 Kinds: TypeAlias = Mapping[Number, int]  # how many cards have each weight
 
+_RUN = 12
 _DENSE_SHARE = 6  # FLINT's dense polynomials win once one coefficient in this many may be nonzero
 
 
@@ -171,7 +172,14 @@ class Clocks:
     def integral(self, density: Polynomial, power: int = 0) -> Scalar:
         """Return the integral over all time of a density times a power of t."""
         if not power and not self._symbolic:
-            return total([fmpq(c, k) for k, c in nonzero(density)])
+            # Short runs are added as plain ints, which saves most of the reductions to lowest terms.
+            terms, runs = list(nonzero(density)), []
+            for start in range(0, len(terms), _RUN):
+                top, bottom = 0, 1
+                for k, c in terms[start : start + _RUN]:
+                    top, bottom = top * k + int(c) * bottom, bottom * k
+                runs.append(fmpq(top, bottom))
+            return total(runs)
         return integrate(self.decays(density), power)
 
     def chances(self, densities: Mapping[Any, Polynomial]) -> dict[Any, Scalar]:

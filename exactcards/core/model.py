@@ -153,7 +153,7 @@ class Model(ABC):
 def enough(counts: Iterable[Any], cards: int) -> Any:
     """Return the sympy condition that symbolic counts are large enough to make a deck of so many cards."""
     counts = [sympy.S(count) for count in counts]
-    size = sum(counts)
+    size = sympy.Add(*counts)
 
     def grows(count: sympy.Expr) -> bool:
         parts = sympy.Add.make_args(count.as_coeff_Add()[1].expand())

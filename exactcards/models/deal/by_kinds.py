@@ -4,21 +4,26 @@ Each kind is shared out among the hands in every way. A leaf is put into the que
 is through, and counts with the same remainder merge. So an event over thirteen ranks never lists the hands.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from math import comb, gcd, prod
-from typing import Any
+from operator import mul
+from typing import Any, TypeAlias
 
 from flint import fmpz_poly
 
 from exactcards.core import terms
-from exactcards.core.field import Scalar, choose, scalar
+from exactcards.core.field import Scalar, choose, scalar, total
 from exactcards.core.folding import Folder
 from exactcards.core.model import Law, gather
 from exactcards.core.terms import Node, Term
+from exactcards.exact import exact
 from exactcards.limits import meter
 from exactcards.models.deal.deck import Deck
 from exactcards.models.deal.draws import Shape, lump, splits
+
+_State: TypeAlias = tuple[Node, tuple[Any, ...]]  # the remainder, and each open leaf's value so far
 
 
 def deals(size: Any, hands: Sequence[int]) -> Scalar:
@@ -89,68 +94,75 @@ class _Room:
             yield share[:-1]
 
 
+class _Fold:
+    """One question's pass through the kinds. Where it is settled, the cards still to come are a binomial."""
+
+    def __init__(self, deck: Deck, question: Term) -> None:
+        self._deck, self._question, self._leaves = deck, question, terms.leaves(question)
+        sizes, self._views = _hands(self._leaves)
+        self._shapes = [type(quantity.key) is Shape for quantity in self._leaves]
+        self._blank = tuple(() if shape else 0 for shape in self._shapes)
+        self._room = _Room(sizes)
+        self._ways = cache(self._filling)
+        self._shares = cache(lambda count: list(map(self._room.pack, self._room.shares(count))))
+
+    def _filling(self, count: Any, cards: int) -> Scalar:
+        """Return the ways to give the hands some packed numbers of cards, out of so many."""
+        share = self._room.unpack(self._room.full + cards)
+        return 0 if type(count) is int and sum(share) > count else deals(count, share)
+
+    def _touched(self, card: int) -> list[int]:
+        """Return the leaves that a card counts toward."""
+        return [i for i, view in enumerate(self._views) if self._shapes[i] or any(seen and seen[card] for seen in view)]
+
+    def _gains(self, card: int, touched: list[int], cards: int) -> list[tuple[int, int]]:
+        share = self._room.unpack(self._room.full + cards)
+        worth = {i: [(self._shapes[i] or seen[card]) if seen else 0 for seen in self._views[i]] for i in touched}
+        return [(i, sum(map(mul, share, worth[i]))) for i in touched]
+
+    def _after(self, state: _State, gains: list[tuple[int, int]], closing: list[int], fold: Folder) -> _State:
+        rest, values = state[0], list(state[1])
+        for i, gain in gains:
+            if self._leaves[i] in rest.leaves:
+                values[i] = _shape_with(values[i], gain) if self._shapes[i] else values[i] + gain
+        if closing:
+            rest = fold(rest, tuple([values[i] for i in closing]))
+            for i in closing:
+                values[i] = self._blank[i]
+        return rest, tuple(values)
+
+    def law(self) -> Law:
+        deck, full, gauge = self._deck, self._room.full, meter()
+        kinds = [(self._touched(kind[0]), kind) for kind in lump(self._leaves, [0] * len(deck.names))]
+        kinds.sort(key=lambda item: [i for i in item[0] if not self._shapes[i]] or [len(self._leaves)])
+        last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
+        states: dict[_State, dict[int, Scalar]] = {(self._question, self._blank): {self._room.empty: 1}}
+        settled, unseen = [], deck.size
+        for place, (touched, kind) in enumerate(kinds):
+            count, is_last = sum(deck.counts[card] for card in kind), place == len(kinds) - 1
+            closing = [i for i in range(len(self._leaves)) if last_kind.get(i, 0) == place]
+            fold, gains = Folder([self._leaves[i] for i in closing]), cache(partial(self._gains, kind[0], touched))
+            following: dict[_State, dict[int, Scalar]] = defaultdict(dict)
+            for state, rooms in states.items():
+                gauge.states(len(following))
+                # The last kind must fill the hands.
+                for taken in [left - full for left in rooms] if is_last else self._shares(count):
+                    ways, target = self._ways(count, taken), None
+                    for left in (full + taken,) if is_last else rooms:
+                        if ways and (after := left - taken) & full == full:
+                            if target is None:
+                                gauge.tick()
+                                target = following[self._after(state, gains(taken), closing, fold)]
+                            target[after] = target.get(after, 0) + rooms[left] * ways
+            unseen, states = exact(unseen - count), {}
+            for state, rooms in following.items():
+                if type(state[0]) is Term:
+                    states[state] = rooms
+                else:
+                    settled.append((state[0], total(w * self._ways(unseen, left - full) for left, w in rooms.items())))
+        return Law(gather(settled), deals(deck.size, self._room.sizes))
+
+
 def fold_kinds(deck: Deck, question: Term) -> Law:
     """Return the law of any question about fair hands of fixed sizes from one deck."""
-    quantities = terms.leaves(question)
-    sizes, views = _hands(quantities)
-    shapes = [type(quantity.key) is Shape for quantity in quantities]
-
-    def touches(card: int) -> list[int]:
-        return [i for i, view in enumerate(views) if shapes[i] or any(values and values[card] for values in view)]
-
-    kinds = [(touches(kind[0]), kind) for kind in lump(quantities, [0] * len(deck.names))]
-    kinds.sort(key=lambda item: [i for i in item[0] if not shapes[i]] or [len(quantities)])
-    last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
-    blank = tuple(() if shape else 0 for shape in shapes)
-    room, gauge = _Room(sizes), meter()
-    full = room.full
-    # (remainder, the leaves' values so far) -> room left in the hands -> ways
-    states: dict[tuple[Node, tuple[Any, ...]], dict[int, Scalar]] = {(question, blank): {room.empty: 1}}
-    for place, (touched, kind) in enumerate(kinds):
-        count, is_last = sum(deck.counts[card] for card in kind), place == len(kinds) - 1
-        closing = [i for i in range(len(quantities)) if last_kind.get(i, 0) == place]
-        fold = Folder([quantities[i] for i in closing])
-
-        @cache
-        def option(share: tuple[int, ...], count: Any = count, touched: Any = touched, card: int = kind[0]) -> Any:
-            gains = [
-                (
-                    i,
-                    sum(n * (shapes[i] or seen[card]) for n, seen in zip(share, views[i], strict=True) if seen),
-                )
-                for i in touched
-            ]
-            return (
-                room.pack(share),
-                0 if type(count) is int and sum(share) > count else deals(count, share),
-                gains,
-            )
-
-        options = [] if is_last else [option(share) for share in room.shares(count)]
-        following: dict[tuple[Node, tuple[Any, ...]], dict[int, Scalar]] = {}
-        for (remainder, values), rooms in states.items():
-            gauge.states(len(following))
-            for taken, ways, gains in [option(room.unpack(left)) for left in rooms] if is_last else options:
-                gauge.tick()
-                if is_last:  # the last kind must fill the hands
-                    fitting = [(full, rooms[full + taken])] if ways else []
-                else:
-                    fitting = [(left - taken, w) for left, w in rooms.items() if (left - taken) & full == full]
-                if not fitting:
-                    continue
-                rest, grown = remainder, blank
-                if type(rest) is Term:
-                    changed = list(values)
-                    for i, gain in gains:
-                        if quantities[i] in rest.leaves:
-                            changed[i] = _shape_with(changed[i], gain) if shapes[i] else changed[i] + gain
-                    if closing:
-                        rest = fold(rest, tuple([changed[i] for i in closing]))
-                        for i in closing:
-                            changed[i] = blank[i]
-                    grown = tuple(changed) if type(rest) is Term else blank
-                target = following.setdefault((rest, grown), {})
-                for left, weight in fitting:
-                    target[left] = target.get(left, 0) + weight * ways
-        states = following
-    return Law({value: rooms[full] for (value, _), rooms in states.items()}, deals(deck.size, sizes))
+    return _Fold(deck, question).law()
