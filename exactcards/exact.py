@@ -142,8 +142,10 @@ def copies(value: object, what: str) -> Number:
     return amount(value, what) if is_symbolic(value) else whole(value, what)
 
 
-def listed(values: object, what: str) -> list[Any]:
+def listed(values: Any, what: str) -> list[Any]:
     """Return a copy of a user's list. Text, a mapping or a lone value in its place is a slip."""
+    if type(values) in (list, tuple):
+        return list(values)
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise ExactCardsError(f"{what} must be a list, not {shown(values)}; put it in square brackets")
     return list(values)

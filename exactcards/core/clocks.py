@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import comb, factorial, gcd, lcm, prod
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpz_poly
+from flint import fmpq, fmpz, fmpz_poly
 
 from exactcards.core.field import Scalar, divide, scalar, total
 from exactcards.exact import Number, is_rational
@@ -51,14 +51,16 @@ class Sparse:
         if type(other) is not Sparse:
             return Sparse({k: c * other for k, c in self.terms.items()})
         short, long = sorted((self.terms, other.terms), key=len)
-        gauge = meter()
-        terms: dict[int, Scalar] = {}
+        if not short:
+            return Sparse({})
+        (shift, factor), *others = short.items()
+        gauge, terms = meter(), {shift + j: factor * b for j, b in long.items()}
         get = terms.get
-        for i, a in short.items():
+        for i, a in others:
             for j, b in long.items():
                 terms[i + j] = get(i + j, 0) + a * b
             gauge.states(len(terms), "terms")
-        return Sparse({k: c for k, c in terms.items() if c})
+        return Sparse(terms if all(terms.values()) else {k: c for k, c in terms.items() if c})
 
     def left_shift(self, places: int) -> "Sparse":
         return Sparse({k + places: c for k, c in self.terms.items()})
@@ -68,7 +70,7 @@ def nonzero(polynomial: Polynomial) -> Iterator[tuple[int, Scalar]]:
     """Return the exponents and coefficients of a polynomial's terms."""
     if type(polynomial) is Sparse:
         return iter(polynomial.terms.items())
-    return ((k, c) for k, c in enumerate(polynomial.coeffs()) if c)
+    return ((k, int(c) if type(c) is fmpz else c) for k, c in enumerate(polynomial.coeffs()) if c)
 
 
 def subsets(kinds: Kinds, most: int) -> int:
@@ -177,7 +179,7 @@ class Clocks:
             for start in range(0, len(terms), _RUN):
                 top, bottom = 0, 1
                 for k, c in terms[start : start + _RUN]:
-                    top, bottom = top * k + int(c) * bottom, bottom * k
+                    top, bottom = top * k + c * bottom, bottom * k
                 runs.append(fmpq(top, bottom))
             return total(runs)
         return integrate(self.decays(density), power)

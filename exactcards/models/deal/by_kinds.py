@@ -81,10 +81,8 @@ class _Room:
     def pack(self, counts: Sequence[int]) -> int:
         return sum(count << self._width * hand for hand, count in enumerate(counts))
 
-    def unpack(self, room: int) -> tuple[int, ...]:
-        return tuple(
-            (room - self.full) >> self._width * hand & (1 << self._width) - 1 for hand in range(len(self.sizes))
-        )
+    def unpack(self, cards: int) -> tuple[int, ...]:
+        return tuple(cards >> self._width * hand & (1 << self._width) - 1 for hand in range(len(self.sizes)))
 
     def shares(self, count: Any) -> Iterator[tuple[int, ...]]:
         """Return the ways to give the hands some of so many cards."""
@@ -103,22 +101,24 @@ class _Fold:
         self._shapes = [type(quantity.key) is Shape for quantity in self._leaves]
         self._blank = tuple(() if shape else 0 for shape in self._shapes)
         self._room = _Room(sizes)
-        self._ways = cache(self._filling)
+        self._ways, self._share = cache(self._filling), cache(self._room.unpack)
         self._shares = cache(lambda count: list(map(self._room.pack, self._room.shares(count))))
 
     def _filling(self, count: Any, cards: int) -> Scalar:
         """Return the ways to give the hands some packed numbers of cards, out of so many."""
-        share = self._room.unpack(self._room.full + cards)
+        share = self._share(cards)
         return 0 if type(count) is int and sum(share) > count else deals(count, share)
 
-    def _touched(self, card: int) -> list[int]:
-        """Return the leaves that a card counts toward."""
-        return [i for i, view in enumerate(self._views) if self._shapes[i] or any(seen and seen[card] for seen in view)]
+    def _touched(self, card: int) -> dict[int, list[int]]:
+        """Return the leaves that a card counts toward, with what it adds to each in each hand."""
+        worths = [
+            [(shape or seen[card]) if seen else 0 for seen in view]
+            for shape, view in zip(self._shapes, self._views, strict=True)
+        ]
+        return {i: worth for i, worth in enumerate(worths) if any(worth)}
 
-    def _gains(self, card: int, touched: list[int], cards: int) -> list[tuple[int, int]]:
-        share = self._room.unpack(self._room.full + cards)
-        worth = {i: [(self._shapes[i] or seen[card]) if seen else 0 for seen in self._views[i]] for i in touched}
-        return [(i, sum(map(mul, share, worth[i]))) for i in touched]
+    def _gains(self, touched: dict[int, list[int]], cards: int) -> list[tuple[int, int]]:
+        return [(i, sum(map(mul, self._share(cards), worth))) for i, worth in touched.items()]
 
     def _after(self, state: _State, gains: list[tuple[int, int]], closing: list[int], fold: Folder) -> _State:
         rest, values = state[0], list(state[1])
@@ -141,7 +141,7 @@ class _Fold:
         for place, (touched, kind) in enumerate(kinds):
             count, is_last = sum(deck.counts[card] for card in kind), place == len(kinds) - 1
             closing = [i for i in range(len(self._leaves)) if last_kind.get(i, 0) == place]
-            fold, gains = Folder([self._leaves[i] for i in closing]), cache(partial(self._gains, kind[0], touched))
+            fold, gains = Folder([self._leaves[i] for i in closing]), cache(partial(self._gains, touched))
             following: dict[_State, dict[int, Scalar]] = defaultdict(dict)
             for state, rooms in states.items():
                 gauge.states(len(following))
