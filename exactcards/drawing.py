@@ -51,7 +51,9 @@ def _dress(axes: Any, series: Series, across: str, up: str) -> None:
     axes.grid(axis="y", color="#e4e4e4")
     if up == "probability":
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
-    if any(series):
+    if len(series) > 2:  # beside the picture, where it cannot cover a curve
+        axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    elif any(series):
         axes.legend(frameon=False)
 
 
