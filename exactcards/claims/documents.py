@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from exactcards.claims import latex, web
@@ -34,6 +34,7 @@ class Document:
         self._text = source.text
         self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(source.text))]
         self._scope = dict(options.names)
+        self._program = cache(Program)  # a comment is read first to learn whether it is a claim
         self._edits: list[Edit] = []
         self.report = Report()
         if self._form == "latex":
@@ -85,16 +86,15 @@ class Document:
 
     def _define(self, text: str) -> bool:
         """Run a comment that holds only assignments, and return whether it was one."""
-        assigned = re.findall(r"\w+", " ".join(re.findall(r"(?:^|[;\n])([\w\s,]+)=(?!=)", text)))
         try:
-            program = Program(text)
+            program = self._program(text)
         except ExactCardsError:
             if (
                 not re.match(r"\s*[\w\s,]+=(?!=)[^;\n]*$", re.split("[;\n]", text.strip("; \n"))[-1])
                 and self._form != "latex"
             ):
                 return False
-            self._forget(assigned)
+            self._forget(re.findall(r"\w+", " ".join(re.findall(r"(?:^|[;\n])([\w\s,]+)=(?!=)", text))))
             raise
         if not text.strip():
             raise ExactCardsError("the comment holds no query; write one after exact:")
@@ -116,7 +116,7 @@ class Document:
         line = self._line(seen.spans[0][0] if seen.spans else mark.start)
         claim = Claim(str(self._path), line, seen.text.replace("\n", " "), "unchecked")
         decide = partial(printed.judged, scope=self._scope, decimal=self._options.decimal)
-        claim, edits = settle(claim, lambda: Program(mark.text).value(self._scope), decide)
+        claim, edits = settle(claim, lambda: self._program(mark.text).value(self._scope), decide)
         if edits and self._options.fix and claim.note != NOT_THE_SAME:  # a formula is more than digits
             self._edits += seen.in_source(self._text, edits)
             claim = replace(claim, fixed=True)

@@ -93,9 +93,10 @@ def printed_table(stored: Stored, options: Options) -> list[Claim]:
     if "printed" not in spec.settings:
         return []
     worked, claims = Worked(spec, options.names), []
+    file = str(printed_path(spec))
     for line, row, column, text in worked._printed:
         erratum = worked._labels[row] in spec.columns[column].errata
-        claim = Claim(str(printed_path(spec)), line, text, "unchecked", erratum=erratum)
+        claim = Claim(file, line, text, "unchecked", erratum=erratum)
         decide = partial(judgement, text, scope={}, mark=spec.settings.get("decimal", options.decimal))
         claims.append(settle(claim, partial(worked._value, row, column), decide)[0])
     return claims

@@ -11,6 +11,7 @@ from sympy.logic.boolalg import BooleanAtom
 from exactcards import arithmetic
 from exactcards.core import domains, terms
 from exactcards.core.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers
+from exactcards.core.held import Held
 from exactcards.core.terms import Bound, Node, Term, Undefined
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import exact, outcome
@@ -227,7 +228,7 @@ def as_variable(value: Any) -> Variable:
         return _derived(terms.apply(_tuple, *nodes), domains.Tuples([part._domain for part in parts]), *parts)
     if type(value) is int:
         return Variable(value, WHOLE)
-    if hasattr(value, "_hint"):
+    if isinstance(value, Held):
         raise ExactCardsError(f"{value!r} is a model, not a random variable; ask about one of {value._hint}")
     value = outcome(value)
     return Variable(int(value) if type(value) is bool else value, domains.domain_of([value]))

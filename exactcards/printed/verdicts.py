@@ -12,6 +12,7 @@ from exactcards.printed.numerals import PLAIN, Digits, Edit, Quotient, apply_edi
 from exactcards.printed.readings import ITSELF, PERCENT, Point, Reading, Scale
 
 _STANDARD_ERRORS = 3
+_IN_PERCENT = "the query seems to be in percent already; drop its factor of 100"
 _NEAR = fmpq(1, 5)  # of the sum of two numbers, for their difference
 
 
@@ -55,7 +56,7 @@ def _other_meanings(readings: list[Reading], exact: fmpq) -> list[Reading]:
     if first.scale == ITSELF and 0 < exact <= 1 and not first.is_count:
         return [Point(first.numeral, PERCENT, "it is right as a percentage; add %, or multiply the query by 100")]
     if first.scale == PERCENT and exact > 1:
-        return [Point(first.numeral, ITSELF, "the query seems to be in percent already; drop its factor of 100")]
+        return [Point(first.numeral, ITSELF, _IN_PERCENT)]
     return []
 
 
@@ -76,21 +77,20 @@ def judge(
     usual = [reading for reading in readings if not reading.doubt]
     if any(reading.verdict(exact) == "right" for reading in usual):
         return Judgement("right")
-    for reading in [*readings, *_other_meanings(readings, exact)]:
-        if reading.doubt and reading.verdict(exact) == "right":
+    doubtful = [reading for reading in [*readings, *_other_meanings(readings, exact)] if reading.doubt]
+    for reading in doubtful:
+        if reading.verdict(exact) == "right":
             return Judgement("unchecked", reading.doubt)
     if counted and not trials:
         return Judgement("unchecked", "a count from a sample needs its size; give trials in a claim file")
     # A less usual reading is corrected only where it comes near, and the usual ones are far off.
-    near = [
-        r for r in [*readings, *_other_meanings(readings, exact)] if r.doubt and _distance(r, exact) < (False, _NEAR)
-    ]
+    near = [reading for reading in doubtful if _distance(reading, exact) < (False, _NEAR)]
     if near and all(_distance(reading, exact) > (False, 2 * _NEAR) for reading in usual):
         if isinstance(near[0], Point) and near[0].scale == PERCENT:
             return Judgement(
                 "unchecked", "it looks like a percentage, though a wrong one; add %, or multiply the query by 100"
             )
-        if "factor of 100" in near[0].doubt:
+        if near[0].doubt == _IN_PERCENT:
             return Judgement("unchecked", near[0].doubt)
         usual += [reading for reading in near if "--decimal" in reading.doubt]
     nearest = min(usual, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))

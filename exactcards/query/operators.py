@@ -10,6 +10,7 @@ import sympy
 from exactcards import arithmetic
 from exactcards.core.algebra import same_formula
 from exactcards.core.domains import Choices
+from exactcards.core.held import Held
 from exactcards.core.variables import Variable, as_event, as_variable, connect, holds_variable
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import is_symbolic, outcome
@@ -45,7 +46,7 @@ def add(a: Any, b: Any) -> Any:
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
-    return a + b if hasattr(a, "_hint") and hasattr(a, "__add__") else _add(a, b)
+    return a + b if isinstance(a, Held) and hasattr(a, "__add__") else _add(a, b)
 
 
 def subtract(a: Any, b: Any) -> Any:
@@ -125,7 +126,7 @@ def equal(a: Any, b: Any) -> Any:
     for value in (a, b):
         if callable(value) and not isinstance(value, sympy.Basic):
             raise ExactCardsError("a function cannot be compared; call it first, as in .shape() or .count(card)")
-        if hasattr(value, "_hint"):
+        if isinstance(value, Held):
             as_variable(value)  # raises, naming what the model offers
     return bool(a == b)
 

@@ -7,13 +7,13 @@ that the strategy or the question looks at. The discard pile is the difference.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from math import gcd, perm
+from math import gcd, lcm
 from typing import Any, NamedTuple, TypeAlias
 
 from exactcards.core.terms import Node, Term
 from exactcards.limits import meter
 from exactcards.models.dominion.cards import BARON, CHAPEL, MONEYLENDER, THRONE_ROOM, USES, Card
-from exactcards.models.dominion.piles import Layout
+from exactcards.models.dominion.piles import Layout, plain_sources
 from exactcards.models.dominion.play import Player, watched_cards
 from exactcards.models.dominion.strategy import Strategy
 
@@ -77,7 +77,7 @@ class Course:
         self._purchases: dict[tuple[int, int, int], int] = {}
         self._endings: dict[Hashable, tuple[int, list[Any]]] = {}
         self._outcomes: dict[Hashable, dict[int, Outcomes]] = {}
-        self._reach: dict[int, int] = {}
+        self._reach: dict[int, bool] = {}
         self._remembered = 0
 
     def start(self, remainder: Node) -> Front:
@@ -101,7 +101,7 @@ class Course:
             chains = any(layout.count(pile, card) for card in order if card.actions or card == THRONE_ROOM)
             doubled = 1 + bool(layout.count(pile, THRONE_ROOM))
             self._reach[pile] = HAND + (doubled * sum(draws) if chains else sum(draws[-1:])) > layout.size(pile)
-        return bool(self._reach[pile])
+        return self._reach[pile]
 
     def _action_phase(self, draw: int, discard: int, counts: int) -> tuple[int, list[Any]]:
         """Return the endings of the action phase from lumped piles, and their common denominator."""
@@ -120,14 +120,11 @@ class Course:
                 now = counts + sum(n * (self._units[card] & self._looked_at) for card, n in moved.items())
                 for position, weight in positions:
                     hand, pile = position & player.hand_mask, position >> layout.bits
-                    split = min(hand & layout.slot, first), max(0, (hand & layout.slot) - first)
+                    split, choices = plain_sources(hand & layout.slot, first, second)
                     played = tuple(player.played(table, hand, card) for card in self._played)
-                    share = table.orders * perm(first, split[0]) * perm(second, split[1])
                     ending = player.coins(table, hand), table.buys, played, change, now, pile & self._watched
-                    shares[ending, split, table.reshuffled, share] += weight
-            total = 1
-            for *_, share in shares:
-                total *= share // gcd(total, share)
+                    shares[ending, split, table.reshuffled, table.orders * choices] += weight
+            total = lcm(*{share for *_, share in shares})
             self._endings[draw, discard, counts] = (
                 total,
                 [(*k[:3], w * (total // k[3])) for k, w in shares.items()],

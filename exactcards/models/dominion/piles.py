@@ -1,9 +1,18 @@
 """Piles as counts of each kind of card, packed into one int so that moving cards is an addition."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import comb, factorial
+from math import comb, factorial, perm
 
 from exactcards.models.dominion.cards import Card, treasure_value
+
+
+def plain_sources(drawn: int, first: int, second: int) -> tuple[tuple[int, int], int]:
+    """Return how many of the plain cards drawn came from each of two piles, and the ordered ways to pick them.
+
+    The draw pile, which has `first` of them, is used up before the discards are shuffled.
+    """
+    split = min(drawn, first), max(0, drawn - first)
+    return split, perm(first, split[0]) * perm(second, split[1])
 
 
 class Layout:

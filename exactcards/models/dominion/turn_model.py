@@ -16,7 +16,7 @@ from exactcards.errors import ExactCardsError
 from exactcards.exact import Number, is_symbolic
 from exactcards.limits import meter
 from exactcards.models.dominion.cards import BARON, THRONE_ROOM, Card, treasure_value
-from exactcards.models.dominion.piles import Layout
+from exactcards.models.dominion.piles import Layout, plain_sources
 from exactcards.models.dominion.play import Player, Table, watched_cards
 
 
@@ -159,8 +159,8 @@ class TurnModel(JointModel):
         first, second = (layout.size(layout.plain(layout.pack(p))) for p in (self._draw, self.setup.discard))
         shares: Counter[tuple[Any, ...]] = Counter()
         for (values, plain, _, orders), weight in endings.items():
-            split = min(plain, first), max(0, plain - first)
-            shares[values, split, orders * perm(first, split[0]) * perm(second, split[1])] += weight
+            split, choices = plain_sources(plain, first, second)
+            shares[values, split, orders * choices] += weight
         total = lcm(*{share for *_, share in shares})
         return gather(((values, split), w * (total // share)) for (values, split, share), w in shares.items()), total
 

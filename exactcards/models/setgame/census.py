@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactcards.limits import meter
-from exactcards.models.setgame.symmetry import Frame, Space
+from exactcards.models.setgame.symmetry import Frame, Space, count_symmetries
 
 _CELLS = 150_000  # of the arrays worked on at once, so that they stay in the processor's cache
 _STATES_PER_CLASS = 10
@@ -129,7 +129,7 @@ def _foresee(properties: int, cards: int, most: int | None) -> None:
     gauge, size = meter(), 3**properties
     with gauge.task("", "deal fewer cards, or use a smaller pack"):
         gauge.states(size * size)
-        symmetries, collections = size * prod(size - 3**i for i in range(properties)), 1
+        symmetries, collections = count_symmetries(properties), 1
         for k in range(cards - 1):
             barred = k if most is None else k + comb(k, 2)  # each pair rules out a card of a set-free collection
             collections = collections * max(size - barred, 0) // (k + 1)

@@ -24,12 +24,17 @@ def _short(values: np.ndarray) -> np.ndarray:
     return (_mixed(values) >> np.uint64(34)).astype(float)
 
 
+def count_symmetries(properties: int) -> int:
+    """Return the order of the affine group of a pack."""
+    return 3**properties * prod(3**properties - 3**i for i in range(properties))
+
+
 class Space:
     """The cards of a pack with so many properties, numbered in base three."""
 
     def __init__(self, properties: int) -> None:
         self.properties, self.size = properties, 3**properties
-        self.symmetries = self.size * prod(self.size - 3**i for i in range(properties))
+        self.symmetries = count_symmetries(properties)
         points = np.array(list(product(range(3), repeat=properties)))
         places = 3 ** np.arange(properties)[::-1]
         self.sum = (points[:, None] + points[None, :]) % 3 @ places
