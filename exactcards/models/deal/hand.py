@@ -38,6 +38,12 @@ class Hand(Held):
             raise ExactCardsError("these hands come from separate deals; deal both in one call, or add their counts")
         if set(self._draws) & set(other._draws):
             raise ExactCardsError("these hands share cards, which would be counted twice; add each hand once")
+        calls = {draw.call for draw in self._draws + other._draws}
+        if not calls <= set(max(calls, key=lambda call: call.serial).lineage()):
+            raise ExactCardsError(
+                "these hands are alternatives, since each .then draws from the same leftover cards, so they cannot be "
+                "added; to draw one after the other, chain them: b = a.then(3); c = b.then(2); a + b + c"
+            )
         return Hand(self._model, self._draws + other._draws)
 
     def __radd__(self, other: int) -> "Hand":
@@ -98,7 +104,7 @@ class Hand(Held):
     def then(self, n: int | Variable, *, back: Mapping[Any, Any] | None = None) -> "Hand":
         """Return n more cards from what is left, after `back` copies of some cards are shuffled in.
 
-        Two calls on one hand are alternatives, independent given what came before.
+        Two calls on one hand are alternatives, independent given what came before. They cannot be added.
 
         >>> from exactcards import P, where
         >>> first = deal({"x": 2, "other": 28}, 3)
@@ -107,8 +113,6 @@ class Hand(Held):
         53/145
         """
         parent = self._draws[-1].call
-        if not {draw.call for draw in self._draws} <= set(parent.lineage()):
-            raise ExactCardsError("this hand joins alternatives, so what is left is unclear; call .then on one of them")
         returned = mapping({} if back is None else back, "back", "{'Island': 2}")
         counts = {
             self._deck.card(card): self._amount(count, f"back[{shown(card)}]") for card, count in returned.items()
