@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from exactcards.errors import ExactCardsError, shown
 
@@ -34,6 +35,18 @@ class Sheet:
 def tidy(text: str) -> str:
     """Return text in one Unicode form, with single plain spaces and no invisible marks."""
     return " ".join(re.sub("[\ufeff\u200b\u200e\u200f]", "", unicodedata.normalize("NFC", text)).split())
+
+
+def whole_number(text: str) -> int | None:
+    """Return the whole number in a cell, which a spreadsheet may have saved as 7.0, 7,00 or 7E+00, or else None.
+
+    A number such as 1.000 is None, since its mark may group thousands.
+    """
+    match = re.fullmatch(r"-?[0-9]{1,18}(?:[.,](?P<decimals>[0-9]{1,18}))?(?P<power>[eE][-+]?[0-9]{1,2})?", text)
+    if not match or (len(match["decimals"] or "") == 3 and not match["power"]):
+        return None
+    value = Fraction(text.replace(",", "."))
+    return value.numerator if value.denominator == 1 else None
 
 
 def _key(heading: str) -> str:

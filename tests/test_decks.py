@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from exactcards import ExactCardsError
+from exactcards import E, ExactCardsError, P, deal, distribution, evaluate
 from exactcards.decks import read_deck, read_deck_file
 
 BURN = {"Shock": 4, "Mountain": 20}
@@ -24,6 +26,33 @@ BURN = {"Shock": 4, "Mountain": 20}
         "### Pings\n# Klasse: Magier\n# 4x (1) Shock\n#   1x (3) Extra\n# 20x (0) Mountain\n#\nAAEBAf0EAA+KAbsC",
         "Tradelist Count,Count,Name\n9,4,Shock\n9,20,Mountain",
         "My deck\n\nNAME;Quantity;Board\nShock;4;main\n;;\nMountain;20;\nAbrade;2;Sideboard",
+        "Name,Count\nShock,4E+00\nMountain,20.0\nGrand total,24",
+        "Qty,Name,Commander\n4,Shock,\n1,Krenko,True\n20,Mountain,\n25,,",
+        "4.0 Shock\n2E+01 Mountain",
+        '\ufeff<?xml version="1.0" encoding="utf-16"?>\n<Deck><Cards Quantity="4" Sideboard="false" Name="Shock"/>'
+        '<Cards Quantity="20" Name="Mountain"/><Cards Quantity="2" Sideboard="true" Name="Shock"/></Deck>',
+        '<cockatrice_deck><zone name="main"><card number="4" name="Shock" collectorNumber="9"/>'
+        '<card number="20" name="Mountain"/></zone><zone name="tokens"><card number="1" name="Goblin"/></zone>'
+        "</cockatrice_deck>",
+        "[shop]\nCredits=3000\n[metadata]\nName=Burn\n[Avatar]\n1 Krenko|VAN\n[Main]\n4 Shock+|M21\n"
+        "12 Mountain|M21|1\n8 Mountain|M21|2\n[Sideboard]\n2 Abrade|AKR\n[Planes]",
+        "NAME:[MOD] Burn\n4 [M21:159*] Shock\n20 [M21:269] Mountain\nSB: 2 [AKR:1] Opt\nLAYOUT MAIN:(1,2)|([M21:1])",
+        "// NAME : Burn\n    4 [M21] Shock\n    12 [US] Mountain (1)\n    8 [US] Mountain (2)\nSB:  2 [AKR] Abrade",
+        "//Main\n1 Krenko # !Commander\n\n//tokens\n4 [M21#159] Shock # 1, 2 or 3\n20 Mountain\n//Maybeboard\n1 Opt",
+        "4 Shock (PLST) M21-159 *E* #burn / cheap\n20 Mountain (SLD) 820★ #!mana base\n\nSIDEBOARD:\n2 Abrade",
+        "4 Shock () 159\n20 Mountain <showcase> [M21] (F)\n\n2 Abrade () 1",
+        "Commander\n1x Krenko (m13) 1 [Commander{top}]\n\nLand\n20x Mountain (m21) 2 [Land,Sideboard]\n\n"
+        "Maybeboard\n1x Opt (m21) 3 [Maybeboard{noDeck}{noPrice}]\n\nTokens\n4x Shock (ktk) 4 [Tokens] ^Have,#37d67a^",
+        "4x Shock (ktk)\n20x Mountain (war)",
+        "Mazo\n4 Shock\n20 Mountain\n\nBanquillo\n2 Abrade",
+        "20 LANDS\n20 Mountain\n4 INSTANTS and SORC.\n4 Shock\nSIDEBOARD\n2 Abrade",
+        "Burn (4)\n4 Shock\n\nLands: 20\n20 Mountain\n\n2 Sideboard\n2 Abrade",
+        "Pokémon : 1\n4 Shock 30C 57 PH\n\nÉnergie : 2\n12 Mountain PR-SV 1\n8 Mountain SVE 2\n\nTotal de cartes : 24",
+        "Pokémon: 1\n4 Shock SSP 57\nCarte Allenatore: 1\n20 Mountain SVI 1\nKarten insgesamt: 24",
+        "****** Pokémon Deck List ******\n##Pokémon - 4\n* 4 Shock BRS 1\n##Energy - 20\n* 20 Mountain SWSHEnergy 1",
+        "20 Mountain A1a 33\n\n4 Shock P-A 7\n\nEnergy: Fire",
+        "Name: Burn\nHero: Krenko\n\nArena cards\n1x Boots\n\nDeck cards\n4x Shock\n20x Mountain\n\nMade with love",
+        "Krenko: Boss\n\nEvent (24)\n4x Shock (Core Set) ●●\n20x Mountain\n\n2 influence spent\n24 cards (min 20)",
     ],
 )
 def test_formats(text):
@@ -44,6 +73,20 @@ def test_formats(text):
         ("24 Lands\n24 Spells", {"Lands": 24, "Spells": 24}),
         ("7 Copper, 3 Estates and a Smithy", {"Copper": 7, "Estates": 3, "Smithy": 1}),
         ("Sol Ring\nOpt", {"Sol Ring": 1, "Opt": 1}),
+        ("4 Opt\n20 Lands\n18 Creatures\n18 Other", {"Opt": 4, "Lands": 20, "Creatures": 18, "Other": 18}),
+        ("30 Lands\n20 Spells\n10 Other", {"Lands": 30, "Spells": 20, "Other": 10}),
+        ("1 Commander\n3 Tokens\n96 Other", {"Commander": 1, "Tokens": 3, "Other": 96}),
+        ("Tokens: 3\n57 Other", {"Tokens": 3, "Other": 57}),
+        ("3x Jab (red)\n2x Jab (yellow)\n1x Jab (blue)", {"Jab (red)": 3, "Jab (yellow)": 2, "Jab (blue)": 1}),
+        ("2 Lamp [2]\n1 Lamp\n1 Lamp (3)", {"Lamp [2]": 2, "Lamp": 1, "Lamp (3)": 1}),
+        ("4 Land (tap)\n20 Land", {"Land (tap)": 4, "Land": 20}),
+        ("Name,Qty,Pitch\nJab,3,1\nJab,2,2\nKick,1,1", {"Jab (1)": 3, "Jab (2)": 2, "Kick": 1}),
+        ("1 _____\n2 .45 Automatic\n1 Agent #7", {"_____": 1, ".45 Automatic": 2, "Agent #7": 1}),
+        ("1xOP01-001\n3xOP01-016\n1xOP01-016_p1", {"OP01-001": 1, "OP01-016": 4}),
+        (
+            "Pokémon (1)\n1 X Speed A1 2\nEnergy (14)\n12 Grass Energy 1\n2 Grass Energy Energy 9",
+            {"X Speed": 1, "Grass Energy": 14},
+        ),
     ],
 )
 def test_names(text, deck):
@@ -64,6 +107,17 @@ def test_names(text, deck):
         ("Count,Name\n4,Shock\nmany,Opt", 3),
         ("Count,Name\n1,Krenko, Mob Boss", 2),
         ('Count,Name\n1,"Krenko\n4,Shock', 2),
+        ("Name,Count\nOpt,4\nIsland,56\nTotal,61", 4),
+        ("Name,Count\nOpt,1.000", 2),
+        ('{\n"Opt": 4,\n"Island": 56\n}', 1),
+        ("My deck\nhttps://example.org/decks/1", 2),
+        ("3 | Opt | Subtitle", 1),
+        ("Talia\n60 Island\n\nRezerwa\n15 Opt", 4),
+        ("Main Deck\n40 Opt\nRune Deck:\n20 Rune", 3),
+        ("24 LANDS\n20 Mountain\n4 SPELLS\n4 Shock", 1),
+        ("[metadata]\n[Main]\n4 Opt\n[Unheard]\n1 Shock", 5),
+        ("//Main\n4 Opt\n\n//Maybeboard\n1 Shock\n\n//Ramp\n4 Elf", 7),
+        ("60 Other\n15 Sideboard", 2),
     ],
 )
 def test_a_line_that_cannot_be_read_is_an_error_with_its_number(text, line):
@@ -77,3 +131,58 @@ def test_files_as_people_save_them(folder, encoding):
         "Séance": 4,
         "Mountain": 20,
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("<deck><card name='Opt'/></deck>", "neither an MTGO"),
+        ("<Deck><Cards Quantity='4'", "damaged"),
+        ("<Deck><Cards Quantity='four' Name='Opt'/></Deck>", "whole Quantity"),
+        ("<!DOCTYPE d [<!ENTITY a 'b'>]><Deck/>", "DOCTYPE"),
+        ("<cockatrice_deck><zone name='other'/></cockatrice_deck>", "'other'"),
+    ],
+)
+def test_other_xml_is_refused(text, message):
+    with pytest.raises(ExactCardsError, match=message):
+        read_deck(text)
+
+
+TAGGED = "4 Elf #Ramp #Opt\n3 Isle (ONE) 1 #!Ramp\n2 Isle (TWO) 2\n1 Opt\n\nSideboard\n2 Ward"
+
+
+def test_categories_are_tags_that_give_way_to_cards_and_the_users_tags():
+    def copies(name, **tags):
+        return E(deal(TAGGED, 10, tags=tags).count(name))
+
+    assert [copies("Ramp"), copies("Isle"), copies("Opt"), copies("Ramp", Ramp=["Opt"])] == [7, 5, 1, 1]
+    assert copies("mana", mana=["Ramp", "Isle"]) == 9
+    assert evaluate("E(deal(d, 10).count('Ramp'))", {"d": read_deck(TAGGED)}) == 7
+    with pytest.raises(ExactCardsError, match=r"left out \(sideboard\)"):
+        copies("Ward")
+
+
+def test_a_remark_or_a_card_that_is_commented_out_is_no_category():
+    deck = read_deck("// Lands\n10 Isle\n// cut one\n10 Swamp\n\n// Draw\n// 4 Shock\n4 Opt")
+    assert deck.category_sizes() == {"Lands": 20, "Draw": 4}
+
+
+def test_copies_in_different_categories_are_still_one_card():
+    tagged, plain = deal(TAGGED, 4), deal({"Elf": 4, "Isle": 5, "Opt": 1}, 4)
+    for ask in (lambda h: h.shape(), lambda h: (h + h.then(2, back={"Isle": 1})).shape()):
+        assert distribution(ask(tagged)) == distribution(ask(plain))
+    with pytest.raises(ExactCardsError, match="only some copies of 'Isle'"):
+        P((tagged.shape() == (4,)) & (tagged.count("Ramp") == 4))
+
+
+def test_the_report_says_what_was_left_out(run, folder):
+    done = run("deal", folder("deck.txt", TAGGED), "Ramp", "--without", "opt", "--seen", 1, "--format", "json")
+    (table,) = json.loads(done.out)["tables"]
+    assert table["rows"][0]["exact"] == "7/9"
+    assert table["notes"] == [
+        "The deck has 9 cards.",
+        "Categories: Ramp (7), Opt (4).",
+        "Left out (sideboard): 2 Ward.",
+        "Left out (--without): 1 Opt.",
+    ]
+    assert "did you mean 'Elf'" in run("deal", "deck.txt", "--without", "Elff").err

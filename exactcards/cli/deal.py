@@ -3,11 +3,15 @@
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from exactcards.cli import common
 from exactcards.errors import ExactCardsError, shown
+
+if TYPE_CHECKING:
+    from exactcards.decks import DeckList
 
 
 def _numbers(text: str, flag: str) -> list[int]:
@@ -28,22 +32,40 @@ def _members(text: str, deck: dict[str, int]) -> list[str]:
     return members
 
 
+def _notes(deck: "DeckList") -> list[str]:
+    """Return what a reader needs to see that the list was understood: its size, categories and other parts."""
+    notes = [f"The deck has {sum(deck.values())} cards."]
+    if sizes := deck.category_sizes():
+        notes.append(f"Categories: {', '.join(f'{name} ({size})' for name, size in sizes.items())}.")
+    for part, cards in deck.left_out.items():
+        notes.append(f"Left out ({part}): {'; '.join(f'{copies} {name}' for name, copies in cards.items())}.")
+    return notes
+
+
 @click.command()
 @click.argument("deckfile")
 @click.argument("cards", nargs=-1, metavar="[CARD_OR_TAG]...")
 @click.option("--tag", "tags", metavar="NAME=CARD,CARD", multiple=True, help="Count some cards together.")
+@click.option("--without", metavar="CARD", multiple=True, help="Take out one copy, such as an unmarked commander.")
 @click.option("--at-least", metavar="K[,K...]", default="1", help="Copies wanted [default: 1].")
 @click.option("--seen", metavar="N[-N]", help="Cards seen [default: 5-12].")
 @common.format_option
 @common.plot_option
 @common.budgeted
 def deal(
-    deckfile: str, cards: list[str], tags: list[str], at_least: str, seen: str | None, form: str, plot: str | None
+    deckfile: str,
+    cards: list[str],
+    tags: list[str],
+    without: list[str],
+    at_least: str,
+    seen: str | None,
+    form: str,
+    plot: str | None,
 ) -> None:
     """Report the chance of at least k copies, by the number of cards seen.
 
     DECKFILE is a deck list in a file, or typed out ('4 Opt, 56 Island'). With no card named, the report is on
-    the tags, or else on every card.
+    the tags, or else on every card. A category of the list can be named as a tag can.
     """
     import exactcards as ec
     from exactcards.decks import read_deck, read_deck_file
@@ -51,6 +73,8 @@ def deal(
 
     typed = not os.path.exists(deckfile) and re.search(r"^\d+x? \S.*[^./\\]{5}$|\d, |, \d|\sx\d", deckfile)
     deck = read_deck(deckfile) if typed else read_deck_file(Path(deckfile))
+    for card in without:
+        deck = deck.without(card, "--without")
     tagged = {}
     for tag in tags:
         name, _, members = tag.partition("=")
@@ -66,7 +90,9 @@ def deal(
         for k in _numbers(at_least, "--at-least")
     }
     rows = [[name, k, n, *common.chance_cells(p)] for (name, k), row in chances.items() for n, p in row.items()]
-    table = Table(["card", "at least", "cards seen", "chance", "exact"], rows, notes=[f"The deck has {size} cards."])
+    table = Table(["card", "at least", "cards seen", "chance", "exact"], rows, notes=_notes(deck))
     series = {f"{name}, {k} or more": row for (name, k), row in chances.items()}
     common.draw(plot, "curves", series, across="cards seen", up="probability")
     common.show([table], form)
+    if form == "csv" and deck.left_out:  # CSV has no place for notes
+        common.complain(" ".join(table.notes))

@@ -1,78 +1,91 @@
-"""One line of a deck list: counts and names, without the set codes and marks around them."""
+"""The counts and names on one line of a deck list."""
 
 import re
 from typing import NamedTuple
 
+from exactcards.decks.lines import Line
 from exactcards.errors import ExactCardsError, shown
+from exactcards.sheets import whole_number
 
-_COUNT = r"[0-9]{1,9}"
-_COUNT_FIRST = re.compile(rf"({_COUNT})(?: ?[x×*] | ?[×*]| )(?=\S)(.+)", re.IGNORECASE)
-_COUNT_LAST = re.compile(rf"(.+?)(?: x| ?[×*:=]) ?({_COUNT})", re.IGNORECASE)
+_COUNT = r"[0-9]{1,9}(?:\.0+|(?:\.[0-9]+)?E\+[0-9]{2})?"  # a spreadsheet may save 4 as 4.0 or 4E+00
+_COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT})(?:x | ?[×*] ?| (?-i:x )?)(?=\S)(?P<name>.+)", re.IGNORECASE)
+_COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x| ?[×*:=]) ?(?P<count>{_COUNT})", re.IGNORECASE)
 _ARTICLE = re.compile(r"an? (.+)", re.IGNORECASE)
-_EXTRAS = re.compile(
-    r"""
-      \ \*[A-Z]+\*$                                   # a foil mark
-    | \ ?\[[^\[\]]*\]$ | ^\[[^\[\]]*\]\ ?             # a tag or a set code in square brackets
-    | \ \^[^^]*\^$ | \ <[^<>]*>$ | \ \#\S+$           # other tags
-    | \ \((?:(?!\d+\))[A-Z0-9_]{1,6}|[a-z0-9]{3,4})\)(?:\ [A-Za-z0-9-]*\d[\w★†-]*)?$  # (M21) 159
-    | \ [A-Z][A-Z0-9]{1,4}(?:-[A-Z]{1,4})?\ [A-Z]{0,4}\d{1,4}[a-z]?(?:\ PH)?$  # SSP 57
-    """,
-    re.VERBOSE,
-)
 # Where names are unknown they may hold commas, so a comma parts two entries only beside a count.
 _BEFORE_COUNT = re.compile(r"(?:(?<!\d)[,;] ?|[,;] |,? and )(?=-?\d+(?:\.\d+)? ?[x×*]? \S)", re.IGNORECASE)
 _AFTER_COUNT = re.compile(r"((?: x|[×*:=]) ?\d+)(?:,? and |[,;] ?(?!\d{3}\b))", re.IGNORECASE)
 _ANY_BREAK = re.compile(r" ?(?:[,;+&] ?(?:and )?|\band )", re.IGNORECASE)
+_BULLET = re.compile(r"^[-*•] ")
+_BAD_COUNT = re.compile(r"[-+]?[\d.,]*\d[.,]?(?:\W|x|$)", re.IGNORECASE)
+_MARKUP = re.compile(r"://|</|/>|^[<{\[]|\w=\S|\": |\|")  # what shows that a line is in some other format
 
 
-class Entry(NamedTuple):
-    """So many copies of a card. `copies` is None where only the name was written."""
+class Written(NamedTuple):
+    """A card as a line has it, marks included. `copies` is None where only the name was written."""
 
-    name: str
+    text: str
     copies: int | None
 
 
-def bare_name(text: str) -> str:
-    """Return a card's name without foil marks, tags, set codes and collector numbers."""
-    while (shorter := _EXTRAS.sub("", text).strip()) != text and shorter:
-        text = shorter
-    return text
+def read_count(text: str) -> int | None:
+    """Return the count in a cell or an attribute, such as 4, 4x or 4.0, or None if it is no count."""
+    count = whole_number(text.strip().lower().removesuffix("x"))
+    return count if count is not None and 0 <= count < 10**9 else None
 
 
 def starts_with_count(line: str) -> bool:
     """Return whether a line opens as ``4 Shock`` does."""
-    return bool(_COUNT_FIRST.fullmatch(line))
+    return bool(_COUNT_FIRST.fullmatch(_BULLET.sub("", line)))
 
 
-def _entry(text: str, known_names: bool) -> Entry:
+def leading_count(line: str) -> int:
+    """Return the count that a line opens with, or 0."""
+    match = _COUNT_FIRST.fullmatch(_BULLET.sub("", line))
+    return (read_count(match["count"]) or 0) if match else 0
+
+
+def counted_line(line: Line) -> tuple[int, str]:
+    """Return the count and the rest of a line of an export, which holds one card with its count first."""
+    match = re.fullmatch(r"([0-9]{1,9})x? (.+)", line.text)
+    if not match:
+        raise line.error("is not a count and a card; write it like '4 Opt'")
+    return int(match[1]), match[2]
+
+
+def require_name(name: str) -> None:
+    """Raise if what is left of a line, once its count and marks are taken off, cannot be a card's name."""
+    if not re.search(r"\w", name) or _MARKUP.search(name):
+        raise ExactCardsError(
+            f"{shown(name)} is not a card's name, or the list is in a format that is not read; write lines like '4 Opt'"
+        )
+
+
+def _written(text: str, known_names: bool) -> Written:
     first, last = _COUNT_FIRST.fullmatch(text), _COUNT_LAST.fullmatch(text)
-    if first and last and not known_names and bare_name(text) == text:
+    if first and last and not known_names and not re.search(r" [#\[]", text):
         raise ExactCardsError(f"{shown(text)} has a count at both ends; keep one")
-    if first:
-        entry = Entry(first[2], int(first[1]))
-    elif last:
-        entry = Entry(last[1], int(last[2]))
+    if match := first or last:
+        if (copies := read_count(match["count"])) is not None:
+            return Written(match["name"], copies)
     elif known_names and (article := _ARTICLE.fullmatch(text)):
-        entry = Entry(article[1], 1)
-    else:
-        entry = Entry(text, None)
-    if not any(map(str.isalnum, entry.name)) or (entry.copies is None and re.match(r"[-+]?[\d.,]+(\W|x|$)", text)):
-        raise ExactCardsError(f"{shown(text)} is not a count and a card; write it like '4 Opt' or 'Opt x4'")
-    return entry if known_names else entry._replace(name=bare_name(entry.name))
+        return Written(article[1], 1)
+    elif not _BAD_COUNT.match(text):
+        return Written(text, None)
+    raise ExactCardsError(f"{shown(text)} is not a count and a card; write it like '4 Opt' or 'Opt x4'")
 
 
-def read_entries(line: str, *, known_names: bool = False) -> list[Entry]:
-    """Return the entries on one tidy line. With `known_names`, no name holds a comma or the word "and".
+def read_entries(line: str, *, known_names: bool = False) -> list[Written]:
+    """Return the cards on one tidy line. With `known_names`, no name holds a comma or the word "and".
 
     >>> read_entries("4 Opt (XLN) 65, 1 Krenko, Mob Boss")
-    [Entry(name='Opt', copies=4), Entry(name='Krenko, Mob Boss', copies=1)]
+    [Written(text='Opt (XLN) 65', copies=4), Written(text='Krenko, Mob Boss', copies=1)]
     """
-    if len(line) > 20_000:
-        raise ExactCardsError(f"{shown(line)} is too long for a line of a deck list; put each card on its own")
-    line = re.sub(r"^[-*•] ", "", line).rstrip(",; ")
+    line = _BULLET.sub("", line).rstrip(",; ")
     if known_names:
         pieces = _ANY_BREAK.split(line.rstrip("."))
     else:
-        line = re.sub(r",? and an? (?=[A-Z])", ", 1 ", line)
-        pieces = _BEFORE_COUNT.sub("\n", _AFTER_COUNT.sub("\\1\n", line)).split("\n")
-    return [_entry(piece.strip(), known_names) for piece in pieces if piece.strip()]
+        # An export's tags and remarks end the line, and may hold anything: "#turn 1, 2 drops".
+        cards, tags = re.split(r"(?= #\D| \[[^\[\]]*\](?: \^.*)?$|$)", line, maxsplit=1)
+        cards = re.sub(r",? and an? (?=[A-Z])", ", 1 ", cards)
+        pieces = (_BEFORE_COUNT.sub("\n", _AFTER_COUNT.sub("\\1\n", cards)) + tags).split("\n")
+    return [_written(piece.strip(), known_names) for piece in pieces if piece.strip()]

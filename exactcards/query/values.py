@@ -8,6 +8,7 @@ import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from exactcards.core.variables import Variable
+from exactcards.decks.deck_list import DeckList
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import answer, outcome
 from exactcards.limits import meter
@@ -66,7 +67,7 @@ def handed_out(value: Any) -> Any:
             gauge.states(size, "items")
         if type(part) in (list, tuple):
             return type(part)(map(visit, part))
-        if type(part) is dict:
+        if type(part) in (dict, DeckList):
             return {key: visit(item) for key, item in part.items()}
         part = taken(part)
         return answer(part) if type(part) is int or isinstance(part, sympy.Rational) else part

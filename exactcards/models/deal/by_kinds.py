@@ -133,7 +133,7 @@ class _Fold:
 
     def law(self) -> Law:
         deck, full, gauge = self._deck, self._room.full, meter()
-        kinds = [(self._touched(kind[0]), kind) for kind in lump(self._leaves, [0] * len(deck.names))]
+        kinds = [(self._touched(kind[0]), kind) for kind in lump(deck, self._leaves, [0] * len(deck.names))]
         kinds.sort(key=lambda item: [i for i in item[0] if not self._shapes[i]] or [len(self._leaves)])
         last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
         states: dict[_State, dict[int, Scalar]] = {(self._question, self._blank): {self._room.empty: 1}}

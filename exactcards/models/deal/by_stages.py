@@ -36,7 +36,8 @@ class Stages:
         self._calls = calls_of(question.leaves)
         self._draws = [draw for call in self._calls for draw in call.draws]
         self._leaves = list(dict.fromkeys([*terms.leaves(question), *(q for c in self._calls for q in inputs(c))]))
-        self._kinds = lump(self._leaves, self._marks())
+        self._kinds = lump(deck, self._leaves, self._marks())
+        deck.require_undivided((card for call in self._calls for card in call.back), self._kinds)
         self._kind_of = {card: place for place, kind in enumerate(self._kinds) for card in kind}
         self._biases = [scalar(deck.weights[kind[0]]) for kind in self._kinds]
         self._hands = cache(self._deal)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from exactcards.core import terms
 from exactcards.core.terms import Node, Term
+from exactcards.models.deal.deck import Deck
 
 _serials = itertools.count()
 
@@ -81,14 +82,17 @@ def inputs(call: Call) -> list[Term]:
     return [quantity for node in nodes for quantity in terms.leaves(node)]
 
 
-def lump(quantities: Sequence[Term], marks: Sequence[Hashable]) -> list[list[int]]:
+def lump(deck: Deck, quantities: Sequence[Term], marks: Sequence[Hashable]) -> list[list[int]]:
     """Return the cards in kinds that no leaf tells apart, and whose `marks` are equal."""
-    if any(type(quantity.key) is Shape for quantity in quantities):
-        return [[card] for card in range(len(marks))]
+    by_name = any(type(quantity.key) is Shape for quantity in quantities)
+    if by_name:
+        marks = list(zip(marks, deck.names, strict=True))
     columns = [values for q in quantities if type(q.key) is Total for values in q.key.values]
     kinds: dict[Hashable, list[int]] = {}
     for card, signature in enumerate(zip(marks, *columns, strict=True)):
         kinds.setdefault(signature, []).append(card)
+    if by_name:
+        deck.require_undivided(range(len(marks)), list(kinds.values()))
     return list(kinds.values())
 
 
