@@ -11,6 +11,7 @@ import sympy
 from flint import fmpq, fmpz
 from sympy.logic.boolalg import BooleanAtom
 
+from exactcards.conditions import NotNegative, branch, conditional
 from exactcards.errors import ExactCardsError, shown
 from exactcards.limits import meter
 
@@ -112,17 +113,21 @@ def is_ratio(formula: sympy.Expr) -> bool:
     )
 
 
-def whole(value: object, what: str, least: int = 0) -> int:
-    """Return a user's whole number, which must be at least `least`."""
+def whole(value: object, what: str, least: int | None = 0) -> int:
+    """Return a user's whole number, which must be at least `least` unless that is None."""
     number = exact(value, what)
-    if type(number) is not int or isinstance(value, bool) or number < least:
-        raise ExactCardsError(f"{what} must be a whole number of {least} or more, not {shown(value)}")
+    if type(number) is not int or isinstance(value, bool) or (least is not None and number < least):
+        bound = "" if least is None else f" of {least} or more"
+        raise ExactCardsError(f"{what} must be a whole number{bound}, not {shown(value)}")
     return number
 
 
 def amount(value: object, what: str) -> Number:
-    """Return a user's weight or probability: a fraction that is not negative, or a formula in symbols."""
-    number = exact(value, what)
+    """Return a user's weight or probability: a fraction that is not negative, or a formula assumed not to be."""
+    number, holds = exact(value, what), sympy.true
+    if not is_rational(number):
+        inner, holds = branch(number)
+        number = exact(inner)
     if is_rational(number):
         if number.numerator < 0:
             raise ExactCardsError(f"{what} is {shown(number)}, which is negative; pass 0 or more")
@@ -130,16 +135,14 @@ def amount(value: object, what: str) -> Number:
         raise ExactCardsError(
             f"{what} is {number}; pass a fraction, or a formula of symbols joined by + - * / and whole powers"
         )
-    elif number.could_extract_minus_sign() and all(
-        term.could_extract_minus_sign() for term in sympy.Add.make_args(number)
-    ):
+    elif number.could_extract_minus_sign() and sympy.posify(number)[0].is_negative:
         raise ExactCardsError(f"{what} is {number}, which is negative; drop the minus sign")
-    return number
+    return number if is_rational(number) else conditional(number, [holds, NotNegative(number)])
 
 
 def copies(value: object, what: str) -> Number:
     """Return a user's count of cards: a whole number, or a formula in symbols."""
-    return amount(value, what) if is_symbolic(value) else whole(value, what)
+    return exact(branch(amount(value, what))[0]) if is_symbolic(value) else whole(value, what)
 
 
 def listed(values: Any, what: str) -> list[Any]:

@@ -6,17 +6,8 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from exactcards.arithmetic import size_in_bits
+from exactcards.conditions import branch, stated
 from exactcards.exact import allow_printing
-
-
-def branch(formula: Any) -> tuple[sympy.Expr, Any]:
-    """Return a formula and the condition under which it holds, which may be plain truth."""
-    formula = sympy.S(formula) if isinstance(formula, int) else formula
-    pieces = [piece for piece in formula.atoms(sympy.Piecewise) if len(piece.args) == 1]
-    if not pieces:
-        return formula, sympy.true
-    inner, holds = branch(formula.xreplace({piece: piece.args[0].expr for piece in pieces}))
-    return inner, sympy.And(holds, *(piece.args[0].cond for piece in pieces))
 
 
 class _Text(StrPrinter):
@@ -24,7 +15,13 @@ class _Text(StrPrinter):
         return f"({self._print(expr.args[0])})"
 
     def _print_And(self, expr: Any) -> str:
-        return " and ".join(sorted(map(self._print, expr.args)))
+        # Lower bounds come first, as in "n >= 2 and n <= 52".
+        order = {">=": 0, "<=": 1}
+        parts = sorted(expr.args, key=lambda c: (str(c.args[0]), order.get(getattr(c, "rel_op", ""), 2), str(c)))
+        return " and ".join(map(self._print, parts))
+
+    def _print_Relational(self, expr: Any) -> str:
+        return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
 
 
 class _Python(_Text):
@@ -44,7 +41,7 @@ class _Python(_Text):
 def _parts(formula: Any) -> tuple[sympy.Expr, Any]:
     inner, holds = branch(formula)
     allow_printing(size_in_bits(inner))
-    return inner, holds
+    return inner, stated(holds)
 
 
 def as_text(formula: Any) -> str:

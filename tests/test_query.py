@@ -30,6 +30,8 @@ x = symbols("x")
         ("[f() for f in [lambda: k for k in range(3)]]", [0, 1, 2]),
         ("k = 1; f = lambda: k; k = 2; f()", 1),
         ("f = lambda n, acc=1: f(n - 1, acc=acc * n) if n else acc; f(5)", 120),
+        ("f'{-5:03d}|{\"a\":3}|{7:3}|{-1/3:08.1%}|{1/2:^+7.1f}|{10**6:,}'", "-05|a  |  7|-0033.3%| +0.5  |1,000,000"),
+        ("factor((x + 2**31) * (3 * x + 2**70)).subs(x, 1)", (2**31 + 1) * (2**70 + 3)),
         ("f'{1/3} {2/3:.2f} {1/8:.1%} {7:03d}'", "1/3 0.67 12.5% 007"),
         ("{k: v for k, v in zip('ab', {2, 1}) if k in 'ab'}", {"a": 2, "b": 1}),
         ("sorted({'a': 2, 'b': 1/2}.items(), key=lambda kv: kv[1])[0]", ("b", Rational(1, 2))),
@@ -86,6 +88,7 @@ def test_the_language(query, value):
         ("dominion.turn('7C 3E')", "initials"),
         ("dominion.game(2).coins(3)", "turn 3 is not played"),
         ("chain(0, lambda s: {1: 1/3, 2: 1/3})", "state 0 sum to 2/3"),
+        ("E(dominion.game(2, buy=['Silver']).turns_to(9, 'Silver'))", r"min\(x, 2\)"),
         ("deal({'a': 2}, 2, 1)", "3 cards cannot be dealt from 2"),
         ("E(dominion.turn({'Copper': x}).coins).subs({x: 2})", "holds only if x >= 5"),
         ("P(deal({'a': 4, 'b': x - 4}, 2).count('a') >= 1).subs({x: 2})", "holds only if"),
@@ -232,6 +235,8 @@ def test_runaway_work_is_refused(limit, query, message):
         ("binomial(k + 8, 7)", "rational function"),
         ("binomial(2 * k, k) / 4**k", "hypergeometric term"),
         ("k * 3**k / factorial(k)", "hypergeometric term"),
+        ("binomial(52, k)", "hypergeometric term"),
+        ("(k - 20) * 2**k", "hypergeometric term"),
         ("2**k + k", "linear recurrence"),
         ("sum((-1)**j / factorial(j) for j in range(k + 1))", "linear recurrence"),
     ],
@@ -242,6 +247,13 @@ def test_a_guess_is_a_conjecture_that_holds_far_beyond_its_values(function, kind
     assert str(found).startswith("conjecture")
 
 
-def test_no_guess_is_made_up():
+@pytest.mark.parametrize("function", ["2**(k * k) % 1009", "k // 100", "min(k, 30)", "([0] * 60 + [1])[k]"])
+def test_no_guess_is_made_up(function):
     with pytest.raises(ExactCardsError, match="no formula was found"):
-        evaluate("guess(lambda k: 2**(k * k) % 1009, symbols('n'))")
+        evaluate(f"guess(lambda k: {function}, symbols('n'))")
+
+
+@pytest.mark.parametrize("function", ["P(deal({'r': 14, 'b': 26}, k).count('r') >= 14)", "1 / binomial(40, k)"])
+def test_a_guess_gives_every_value_up_to_the_last(function):
+    found, values = evaluate(f"f = lambda k: {function}; [guess(f, symbols('n')), [f(k) for k in range(1, 41)]]")
+    assert [found.subs({sympy.Symbol("n"): k}) for k in range(1, 41)] == values

@@ -9,6 +9,7 @@ import sympy
 
 from exactcards import formulas
 from exactcards.claims.report import Claim
+from exactcards.conditions import branch
 from exactcards.core.algebra import same_formula
 from exactcards.digits import as_fraction, decimal, is_real
 from exactcards.errors import ExactCardsError, shown
@@ -43,7 +44,7 @@ def _formula(printed: str, value: Any, scope: Mapping[str, Any]) -> Judgement:
         return Judgement(
             "unchecked", "the formulas agree wherever they were tried, but their difference did not cancel"
         )
-    correction = [Edit(0, len(printed), formulas.as_text(formulas.branch(value)[0]))]
+    correction = [Edit(0, len(printed), formulas.as_text(branch(value)[0]))]
     return Judgement("right") if same else Judgement("wrong", NOT_THE_SAME, correction)
 
 

@@ -8,10 +8,11 @@ from typing import Any
 import sympy
 
 from exactcards import arithmetic
+from exactcards.conditions import Assumption, Condition, branch, conditional, conjuncts, is_conditional, stated
 from exactcards.core.field import expression, scalar
 from exactcards.errors import BudgetError, ExactCardsError
 from exactcards.exact import Number, exact, is_ratio, is_rational
-from exactcards.formulas import as_text, branch
+from exactcards.formulas import as_text
 from exactcards.limits import meter
 
 _GUARDED: dict[type, Callable[..., Number]] = {
@@ -19,6 +20,11 @@ _GUARDED: dict[type, Callable[..., Number]] = {
     sympy.factorial: arithmetic.factorial,
     sympy.binomial: arithmetic.binomial,
 }
+
+
+def _outside(broken: Condition, holds: Condition) -> ExactCardsError:
+    demand = broken.demand.format(as_text(broken.args[0])) if isinstance(broken, Assumption) else as_text(stated(holds))
+    return ExactCardsError(f"the formula holds only if {demand}; pass other values")
 
 
 def substituted(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Number:
@@ -32,11 +38,13 @@ def substituted(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Numbe
         return done[part]
 
     def rebuilt(part: Any) -> Any:
-        if isinstance(part, sympy.Piecewise) and len(part.args) == 1:
+        if is_conditional(part):
             inner, holds = part.args[0]
-            if (now := visit(holds)) is sympy.false:
-                raise ExactCardsError(f"the formula holds only if {as_text(holds)}; pass larger counts")
-            return visit(inner) if now is sympy.true else sympy.Piecewise((visit(inner), now))
+            # A stated condition is tried first, since it makes the more helpful message.
+            for condition in sorted(conjuncts(holds), key=lambda condition: isinstance(condition, Assumption)):
+                if visit(condition) is sympy.false:
+                    raise _outside(condition, holds)
+            return conditional(visit(inner), [now for now in map(visit, conjuncts(holds)) if now is not sympy.true])
         args = [visit(arg) for arg in part.args]
         if part.func in _GUARDED:
             return _GUARDED[part.func](*args)
@@ -59,7 +67,7 @@ def _tidied(formula: Number, otherwise: Callable[[sympy.Expr], sympy.Expr]) -> N
                 inner = otherwise(inner)
     except ZeroDivisionError:
         raise ExactCardsError("the formula divides by an expression that is 0") from None
-    return exact(sympy.Piecewise((inner, holds))) if inner != 0 else 0  # two formulas that agree leave plain 0
+    return exact(conditional(inner, conjuncts(holds))) if inner != 0 else 0  # two formulas that agree leave plain 0
 
 
 def factored(formula: Number) -> Number:
@@ -103,7 +111,7 @@ def same_formula(a: Number, b: Number) -> bool | None:
     try:
         if is_ratio(difference):
             return not scalar(difference)
-        if _differs_somewhere(sympy.Piecewise((difference, first & second))):
+        if _differs_somewhere(difference, first & second):
             return False
         with meter().watching():
             if not scalar(_split_powers(difference.rewrite(sympy.factorial))):
@@ -113,7 +121,8 @@ def same_formula(a: Number, b: Number) -> bool | None:
         raise ExactCardsError("the formula divides by an expression that is 0") from None
 
 
-def _differs_somewhere(difference: sympy.Expr) -> bool:
+def _differs_somewhere(difference: sympy.Expr, holds: Condition) -> bool:
+    difference = conditional(difference, conjuncts(holds))
     symbols = sorted(difference.free_symbols, key=str)
     for point in itertools.islice(itertools.product((3, 2, 7, 1, 12, 0), repeat=len(symbols)), 1300):
         try:

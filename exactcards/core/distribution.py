@@ -9,6 +9,7 @@ import sympy
 
 from exactcards.core.domains import Choices, Domain
 from exactcards.core.terms import Undefined, number
+from exactcards.core.user_functions import cannot_tell, has_symbols
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import answer, exact, is_rational, is_symbolic
 from exactcards.render import Shown, Table, bar, decimal_cell, plain_text
@@ -54,6 +55,12 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
         self._chances = {outcome: chances[outcome] for outcome in _in_order(list(chances), domain)}
         self._domain, self._mean = domain, mean
         self._tail = next((outcome for outcome in chances if type(outcome) is Tail), None)
+        self._symbolic = has_symbols(chances)
+
+    def _changed(self, change: Callable[[Any], Any]) -> "Distribution":
+        """Return the distribution with a function applied to each outcome, each probability and the mean."""
+        chances = {change(outcome): change(chance) for outcome, chance in self._chances.items()}
+        return Distribution(chances, self._domain, lambda: change(self._mean()))
 
     def _key(self, outcome: Any) -> Any:
         if self._tail and (outcome is self._tail or outcome in (self._tail, repr(self._tail))):
@@ -62,6 +69,8 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
             key = self._domain.check(outcome)
         except ExactCardsError as error:
             raise _NoOutcome(str(error)) from None
+        if key not in self._chances and (self._symbolic or has_symbols(key)):
+            raise cannot_tell(outcome, next(filter(has_symbols, self._chances), next(iter(self._chances))))
         if self._tail and key > self._tail.upto:
             raise _NoOutcome(f"{shown(outcome)} lies in the last row, {self._tail}; raise upto")
         return key

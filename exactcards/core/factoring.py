@@ -21,6 +21,13 @@ def _is_small(polynomial: fmpz_mpoly) -> bool:
     return len(polynomial) <= _MOST_TERMS and polynomial.total_degree() <= most
 
 
+def _fully_factored(polynomial: fmpz_mpoly) -> tuple[fmpz, list[tuple[fmpz_mpoly, int]]]:
+    """Factor over the rationals, since python-flint's integer version overflows on coefficients past 2^31."""
+    ring = polynomial.context()
+    content, found = fmpq_mpoly_ctx.get(ring.names()).from_dict(polynomial.to_dict()).factor()
+    return content.p, [(ring.from_dict({k: c.p for k, c in part.to_dict().items()}), power) for part, power in found]
+
+
 def _linear_factors(polynomial: fmpz_mpoly) -> tuple[list[fmpz_mpoly], fmpz_mpoly]:
     """Return the linear factors of a squarefree polynomial, and what is left.
 
@@ -61,12 +68,12 @@ def factors(polynomial: fmpz_mpoly) -> tuple[fmpz, list[tuple[fmpz_mpoly, int]]]
     if polynomial.is_zero():
         return fmpz(0), []
     if _is_small(polynomial):
-        return polynomial.factor()
+        return _fully_factored(polynomial)
     content, parts = polynomial.factor_squarefree()
     found = []
     for part, power in parts:
         linear, rest = _linear_factors(part)
-        unit, others = rest.factor() if _is_small(rest) else (1, [(rest, 1)])
+        unit, others = _fully_factored(rest) if _is_small(rest) else (1, [(rest, 1)])
         content *= unit ** int(power)
         found += [(factor, power) for factor in linear] + [(factor, times * power) for factor, times in others]
     return content, found

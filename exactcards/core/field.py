@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
+from exactcards.conditions import Condition, conditional, conjuncts, is_conditional
 from exactcards.core.factoring import factors
 from exactcards.exact import Number, allow_printing, answer, from_fraction
 from exactcards.limits import meter
@@ -46,12 +47,15 @@ def _require_terms(count: int) -> None:
 
 
 class RationalFunction:
-    """A ratio of integer polynomials in lowest terms. It mixes freely with ints and FLINT fractions."""
+    """A ratio of integer polynomials in lowest terms. It mixes freely with ints and FLINT fractions.
 
-    __slots__ = ("bottom", "top")
+    `conditions` are those of all the formulas that went into it.
+    """
 
-    def __init__(self, top: fmpz_mpoly, bottom: fmpz_mpoly) -> None:
-        self.top, self.bottom = top, bottom
+    __slots__ = ("bottom", "conditions", "top")
+
+    def __init__(self, top: fmpz_mpoly, bottom: fmpz_mpoly, conditions: frozenset[Condition] = frozenset()) -> None:
+        self.top, self.bottom, self.conditions = top, bottom, conditions
 
     @classmethod
     def generator(cls, atom: sympy.Expr) -> "RationalFunction":
@@ -72,26 +76,33 @@ class RationalFunction:
         a, b, c, d = (part.project_to_context(ring) for part in parts)
         return a, b, c, d
 
+    def _conditions_with(self, other: Scalar) -> frozenset[Condition]:
+        if type(other) is not RationalFunction or other.conditions <= self.conditions:
+            return self.conditions
+        return self.conditions | other.conditions
+
     def __add__(self, other: Scalar) -> "RationalFunction":
         a, b, c, d = self._with(other)
         shared = b.gcd(d)
         b, d = b / shared, d / shared
         top = _product(a, d) + _product(c, b)
+        conditions = self._conditions_with(other)
         if top.is_zero():
-            return RationalFunction(top, top + 1)
+            return RationalFunction(top, top + 1, conditions)
         common = top.gcd(shared)
-        return RationalFunction(top / common, _product(_product(b, d), shared / common))
+        return RationalFunction(top / common, _product(_product(b, d), shared / common), conditions)
 
     def __mul__(self, other: Scalar) -> "RationalFunction":
         a, b, c, d = self._with(other)
         first, second = a.gcd(d), c.gcd(b)
-        return RationalFunction(_product(a / first, c / second), _product(b / second, d / first))
+        top, bottom = _product(a / first, c / second), _product(b / second, d / first)
+        return RationalFunction(top, bottom, self._conditions_with(other))
 
     __radd__ = __add__
     __rmul__ = __mul__
 
     def __neg__(self) -> "RationalFunction":
-        return RationalFunction(-self.top, self.bottom)
+        return RationalFunction(-self.top, self.bottom, self.conditions)
 
     def __sub__(self, other: Scalar) -> "RationalFunction":
         return self + -other
@@ -105,7 +116,7 @@ class RationalFunction:
     def __rtruediv__(self, other: Scalar) -> "RationalFunction":
         if not self:
             raise ZeroDivisionError("division by zero")
-        return RationalFunction(self.bottom, self.top) * other
+        return RationalFunction(self.bottom, self.top, self.conditions) * other
 
     def __pow__(self, power: int) -> Scalar:
         if power < 0:
@@ -117,7 +128,7 @@ class RationalFunction:
             _require_terms(degree * degree // 1000)
         half = self ** (power // 2)
         if power > 1:
-            half = RationalFunction(_product(half.top, half.top), _product(half.bottom, half.bottom))
+            half = RationalFunction(_product(half.top, half.top), _product(half.bottom, half.bottom), half.conditions)
         return half * self if power % 2 else half
 
     def __bool__(self) -> bool:
@@ -133,6 +144,15 @@ class RationalFunction:
         number, rest = answer(from_fraction(constant)), sympy.Mul(*parts)
         # sympy would multiply a number into a lone sum.
         return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
+
+    def has_in_denominator(self, polynomial: Scalar) -> bool:
+        """Return whether the denominator shares a factor with a polynomial."""
+        _, bottom, top, _ = self._with(polynomial)
+        return not bottom.gcd(top).is_constant()
+
+    def numerator_factors(self) -> list[sympy.Expr]:
+        """Return the distinct factors at whose zeros the function is 0."""
+        return [_expression(factor) for factor, _ in factors(self.top)[1]]
 
 
 def _expression(polynomial: fmpz_mpoly) -> sympy.Expr:
@@ -158,14 +178,20 @@ def scalar(value: Number) -> Scalar:
         return prod(map(scalar, value.args))
     if value.is_Pow and value.exp.is_Integer:
         return scalar(value.base) ** int(value.exp)
+    if is_conditional(value):
+        formula, holds = value.args[0]
+        inner = scalar(formula)
+        if type(inner) is not RationalFunction:  # a constant, which needs some ring to be a ratio in
+            inner = RationalFunction.generator(min(holds.free_symbols, key=str)) * 0 + inner
+        return RationalFunction(inner.top, inner.bottom, inner.conditions | set(conjuncts(holds)))
     return RationalFunction.generator(value)
 
 
-def expression(value: Scalar) -> sympy.Expr:
-    """Return an element of the field as the sympy value that callers get: cancelled and factored."""
+def expression(value: Scalar, conditions: Iterable[Condition] = ()) -> sympy.Expr:
+    """Return an element of the field as the sympy value that callers get: cancelled, factored, and with conditions."""
     if type(value) is RationalFunction:
-        return value.factored()
-    return answer(from_fraction(value if type(value) is fmpq else fmpq(value)))
+        return conditional(value.factored(), [*conditions, *value.conditions])
+    return conditional(answer(from_fraction(value if type(value) is fmpq else fmpq(value))), conditions)
 
 
 def divide(top: Scalar, bottom: Scalar) -> Scalar:

@@ -150,19 +150,6 @@ class Model(ABC):
         return sympy.true
 
 
-def enough(counts: Iterable[Any], cards: int) -> Any:
-    """Return the sympy condition that symbolic counts are large enough to make a deck of so many cards."""
-    counts = [sympy.S(count) for count in counts]
-    size = sympy.Add(*counts)
-
-    def grows(count: sympy.Expr) -> bool:
-        parts = sympy.Add.make_args(count.as_coeff_Add()[1].expand())
-        return not any(part.could_extract_minus_sign() for part in parts)
-
-    lowered = [count >= 0 for count in counts if count.as_coeff_Add()[0] < 0 and grows(count)]
-    return sympy.And(sympy.true if grows(size) and size.as_coeff_Add()[0] >= cards else size >= cards, *lowered)
-
-
 def law_moments(law: Law) -> Moments:
     """Return the moments of a law."""
     return Moments.merged(Moments.of(value, w) for value, w in law.weights.items()).over(law.total)

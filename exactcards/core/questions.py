@@ -1,15 +1,17 @@
 """The questions: P, E, variance, distribution and ways. Separate models are independent."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from math import prod
 from typing import Any
 
 import sympy
 
+from exactcards.conditions import Condition, Possible, Whole, conjuncts
 from exactcards.core import terms
 from exactcards.core.distribution import Distribution, Tail
 from exactcards.core.domains import EVENT
-from exactcards.core.field import Scalar, divide, expression
+from exactcards.core.field import RationalFunction, Scalar, divide, expression, scalar
 from exactcards.core.folding import split, substitute
 from exactcards.core.model import Law, Model, Moments, defined, gather, law_moments, settled_from
 from exactcards.core.terms import Node, Term
@@ -75,10 +77,11 @@ def distribution(x: Any, *, given: Any = True, upto: Any = None) -> Distribution
                 raise ExactCardsError(f"upto must be a plain number, not {shown(upto)}")
             node = terms.choice((as_number(x) <= upto)._node, node, Tail(upto))
         weights, weight = _conditional(node, given._node)
-        holds = _condition(x, given)
+        shares = {value: divide(w, weight) for value, w in weights.items()}
+        conditions = _conditions(x, given, shares.values())
         chances = {
-            bool(value) if x._domain is EVENT and type(value) is int else value: _where(divide(w, weight), holds)
-            for value, w in weights.items()
+            bool(value) if x._domain is EVENT and type(value) is int else value: expression(share, conditions)
+            for value, share in shares.items()
         }
         return Distribution(chances, x._domain, lambda: E(x, given=given))
 
@@ -97,7 +100,7 @@ def ways(event: Any) -> sympy.Expr:
             raise ExactCardsError("ways needs an event about a hand, and this one is plain True or False")
         outcomes = prod(model.outcomes(quantities) for model, quantities in models.items())
         weights, weight = _conditional(event._node, 1)
-        return _answer(divide(weights.get(1, 0), weight) * outcomes, event)
+        return _answer(divide(weights.get(1, 0), weight) * outcomes, event, as_variable(True))
 
 
 def _by_model(quantities: Any) -> dict[Model, list[Term]]:
@@ -107,19 +110,37 @@ def _by_model(quantities: Any) -> dict[Model, list[Term]]:
     return models
 
 
-def _condition(*variables: Variable) -> Any:
-    models = _by_model(frozenset().union(*(variable._sources for variable in variables)))
-    conditions = [model.condition(quantities) for model, quantities in models.items()]
-    conditions = [condition for condition in conditions if condition is not sympy.true]
-    return sympy.And(*conditions) if conditions else sympy.true
+def _conditions(x: Variable, given: Variable, results: Iterable[Scalar]) -> list[Condition]:
+    """Return the conditions on symbols under which some results about a variable hold."""
+    models = _by_model(x._sources | given._sources)
+    found = [part for model, quantities in models.items() for part in conjuncts(model.condition(quantities))]
+    ratios = [result for result in results if type(result) is RationalFunction]
+    if type(given._node) is not Term or not (found or ratios):
+        return found
+    # Dividing by the chance of `given` hides where that is 0, if the factor cancels.
+    weights, weight = _law(given._node)
+    chance = divide(weights[1], weight)
+    if type(chance) is not RationalFunction:
+        return found
+    counts = {symbol for part in found if isinstance(part, Whole) for symbol in part.free_symbols}
+    for factor in chance.numerator_factors():
+        is_stated = factor.free_symbols <= counts and _worth_stating(factor, ratios)
+        found.append(sympy.Ne(factor, 0) if is_stated else Possible(factor))
+    return found
 
 
-def _where(value: Scalar, holds: Any) -> sympy.Expr:
-    return expression(value) if holds is sympy.true else sympy.Piecewise((expression(value), holds))
+def _worth_stating(factor: sympy.Expr, results: list[RationalFunction]) -> bool:
+    """Return whether a reader must be told that an irreducible polynomial in counts may not be 0."""
+    if len(factor.free_symbols) == 1:
+        return bool(sympy.degree(factor) == 1)  # any other has no whole root
+    signs = {term.could_extract_minus_sign() for term in sympy.Add.make_args(factor)}
+    never_zero = len(signs) == 1 and factor.as_coeff_Add()[0] != 0
+    in_denominators = bool(results) and all(result.has_in_denominator(scalar(factor)) for result in results)
+    return not never_zero and not in_denominators
 
 
-def _answer(value: Scalar, *variables: Variable) -> sympy.Expr:
-    return _where(value, _condition(*variables))
+def _answer(value: Scalar, x: Variable, given: Variable) -> sympy.Expr:
+    return expression(value, _conditions(x, given, [value]))
 
 
 def _impossible() -> ExactCardsError:

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
-import sympy
-
+from exactcards.core.user_functions import has_symbols
 from exactcards.errors import BudgetError, ExactCardsError, shown
 from exactcards.exact import Number, exact, is_rational, outcome
 
@@ -186,7 +185,7 @@ def _compare_values(op: str, a: Any, b: Any) -> Node:
         if op == "==" and a == b:
             return 1
         a, b = attempt(outcome, a), attempt(outcome, b)
-        if any(isinstance(value, sympy.Expr) and value.free_symbols for value in (a, b)):
+        if has_symbols((a, b)):
             return Undefined(f"cannot tell whether {a} {op} {b}; give the symbol a value")
     if op == "==":
         return int(a == b)

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
-from types import CellType, FunctionType
 from typing import Any, NoReturn, cast
 
 from sympy.logic.boolalg import BooleanAtom
@@ -13,6 +12,7 @@ from exactcards.core import domains, terms
 from exactcards.core.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers
 from exactcards.core.held import Held
 from exactcards.core.terms import Bound, Node, Term, Undefined
+from exactcards.core.user_functions import cannot_tell, has_symbols, on_outcomes
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import exact, outcome
 
@@ -52,9 +52,9 @@ class Variable:
         elif not callable(change):
             raise ExactCardsError(f".map takes a function or a mapping, not {shown(change)}")
         elif (values := self._few_values()) is not None:
-            table = {value: terms.attempt(change, value) for value in values}
+            table = dict(zip(values, map(functools.partial(terms.attempt, on_outcomes(change)), values), strict=True))
         else:
-            return _derived(terms.apply(_as_it_is_now(change), self._node), ANYTHING, self)
+            return _derived(terms.apply(on_outcomes(change), self._node), ANYTHING, self)
         domain = domains.domain_of(table.values())
         if domain is EVENT:
             table = {key: terms.number(value) for key, value in table.items()}
@@ -188,23 +188,10 @@ def _derived(node: Node, domain: Domain, first: Variable, *others: Variable) -> 
     return Variable(node, domain, first._sources.union(*[v._sources for v in others]) if others else first._sources)
 
 
-def _as_it_is_now(function: Any) -> Any:
-    """Return a Python function with the present values of the names that it uses, since it is called later."""
-    if not isinstance(function, FunctionType):
-        return function
-    cells = []
-    for cell in function.__closure__ or ():
-        try:
-            cells.append(CellType(cell.cell_contents))
-        except ValueError:  # the name has no value yet
-            cells.append(cell)
-    frozen = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, tuple(cells))
-    frozen.__kwdefaults__ = function.__kwdefaults__
-    return frozen
-
-
 def _look_up(table: dict[Any, Any], value: Any) -> Any:
     if value not in table:
+        if has_symbols((value, table)):
+            raise cannot_tell(value, next(filter(has_symbols, table), "a key"))
         raise ExactCardsError(f"the mapping given to .map has no entry for {shown(value)}, which can happen; add one")
     return table[value]
 

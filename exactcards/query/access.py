@@ -7,6 +7,7 @@ from typing import Any
 import sympy
 
 from exactcards.core.algebra import substituted
+from exactcards.core.user_functions import require_comparable
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import exact, outcome
 from exactcards.query.values import is_number, items, kind, taken
@@ -50,7 +51,9 @@ def _subs(formula: Any, *args: Any) -> Any:
 def _get(mapping: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
     if hasattr(key, "_node"):
         known = {key._domain.check(name): value for name, value in mapping.items()}
-        return key.map(lambda value: known.get(value, default))
+        return key.map(lambda value: _get(known, value, default))
+    if outcome(key) not in mapping:
+        require_comparable(key, mapping)
     return mapping.get(outcome(key), default)
 
 

@@ -8,14 +8,13 @@ from typing import Any, TypeAlias
 import sympy
 
 from exactcards.core.variables import Variable, connect, where
-from exactcards.digits import as_fraction, fixed
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import exact
 from exactcards.limits import meter
 from exactcards.query import library, operators
 from exactcards.query.access import attribute
-from exactcards.query.values import OrderedSet, handed_out, items, kind, taken
-from exactcards.render import plain_text
+from exactcards.query.f_strings import formatted
+from exactcards.query.values import OrderedSet, items, kind, taken
 
 Scope: TypeAlias = dict[str, Any]
 Code: TypeAlias = Callable[[Scope], Any]
@@ -56,20 +55,6 @@ class Function:
             if self._rest:
                 given[self._rest] = args[len(parameters) :]
         return self._body(self._kept | given)
-
-
-def _formatted(value: Any, style: str) -> str:
-    if type(value) is Variable:
-        raise ExactCardsError("an f-string cannot hold a random variable; use x.map(lambda value: f'...')")
-    if not style:
-        return plain_text(handed_out(value))
-    match = re.fullmatch(r"(0?[0-9]{1,3})?d?|\.([0-9]{1,3})([f%])", style)
-    if not match:
-        raise ExactCardsError(f"the format {style!r} is not known in a query; use one like .2f, .1% or 03d")
-    if not match[3]:
-        return plain_text(value).rjust(int(match[1] or 0), "0" if style[0] == "0" else " ")
-    percent = match[3] == "%"
-    return fixed(as_fraction(value) * (100 if percent else 1), int(match[2])) + "%" * percent
 
 
 class Compiler:
@@ -344,7 +329,7 @@ class Compiler:
         value, style = self(node.value), self(node.format_spec) if node.format_spec else lambda scope: ""
         if node.conversion not in (-1, ord("s")):
             raise self._refuse(node)
-        return lambda scope: _formatted(value(scope), style(scope))
+        return lambda scope: formatted(value(scope), style(scope))
 
 
 def _mapping(value: Any) -> Mapping[Any, Any]:

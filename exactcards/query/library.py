@@ -17,7 +17,7 @@ from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.limits import meter
 from exactcards.query import operators
-from exactcards.query.values import is_number, items, length, taken
+from exactcards.query.values import is_number, items, length, on_formulas, taken
 
 _FROM_THE_PACKAGE = [
     *("P", "E", "variance", "distribution", "ways", "where", "never", "guess"),
@@ -59,7 +59,7 @@ def _sum(values: Any, start: Any = 0) -> Any:
         meter().bits(sum({value.denominator: value.denominator.bit_length() for value in values}.values()) // 8)
         return from_fraction(total(map(to_fraction, values)))
     if all(map(is_number, values)):
-        return exact(sympy.Add(*(exact(value) for value in values)), "the sum")
+        return on_formulas(lambda *parts: exact(sympy.Add(*parts), "the sum"), *map(exact, values))
     return reduce(operators.add, values[1:] if type(start) is int and not start else values)
 
 
@@ -107,9 +107,7 @@ def _zip(*lists: Any, strict: bool = False) -> list[tuple[Any, ...]]:
 
 
 def _range(*limits: Any) -> range:
-    return range(
-        *(whole(limit, "a limit of range", -(10**100)) if type(limit) is not int else limit for limit in limits)
-    )
+    return range(*(whole(limit, "a limit of range", None) if type(limit) is not int else limit for limit in limits))
 
 
 _BUILT_IN: dict[str, Any] = {

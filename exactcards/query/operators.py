@@ -11,11 +11,12 @@ from exactcards import arithmetic
 from exactcards.core.algebra import same_formula
 from exactcards.core.domains import Choices
 from exactcards.core.held import Held
+from exactcards.core.user_functions import cannot_tell, has_symbols, require_comparable
 from exactcards.core.variables import Variable, as_event, as_variable, connect, holds_variable
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import is_symbolic, outcome
 from exactcards.limits import meter
-from exactcards.query.values import is_number, items, kind, length, taken
+from exactcards.query.values import for_python, is_number, items, kind, length, on_formulas, taken
 
 Binary = Callable[[Any, Any], Any]
 _SEQUENCES = (str, list, tuple)
@@ -27,7 +28,7 @@ def _numeric(symbol: str, python: Binary, exact: Binary) -> Binary:
         if type(a) is Variable or type(b) is Variable:
             return python(as_variable(a) if is_number(a) else a, b)
         if is_number(a) and is_number(b):
-            return exact(taken(a) + 0, taken(b) + 0)
+            return on_formulas(exact, taken(a) + 0, taken(b) + 0)
         raise ExactCardsError(f"{symbol} cannot join {kind(a)} and {kind(b)}; it needs numbers")
 
     return operate
@@ -121,13 +122,18 @@ def equal(a: Any, b: Any) -> Any:
     if is_number(a) and is_number(b):
         same = same_formula(taken(a) + 0, taken(b) + 0)
         if same is None:
-            raise ExactCardsError(f"cannot tell whether {a} equals {b}; give the symbols values")
+            raise cannot_tell(a, b)
+        if not same:
+            require_comparable(a, b)
         return same
     for value in (a, b):
         if callable(value) and not isinstance(value, sympy.Basic):
             raise ExactCardsError("a function cannot be compared; call it first, as in .shape() or .count(card)")
         if isinstance(value, Held):
             as_variable(value)  # raises, naming what the model offers
+    a, b = for_python(a), for_python(b)
+    if a != b:
+        require_comparable(a, b)
     return bool(a == b)
 
 
@@ -138,6 +144,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
         if type(a) is Variable or type(b) is Variable:
             return python(a, b)
         if is_symbolic(a) or is_symbolic(b):
+            a, b = for_python(a), for_python(b)
             raise ExactCardsError(f"cannot tell whether {shown(a)} {symbol} {shown(b)}; give the symbols values")
         if is_number(a) and is_number(b):
             return bool(python(taken(a) + 0, taken(b) + 0))
@@ -166,10 +173,15 @@ def contains(item: Any, container: Any) -> Any:
             raise ExactCardsError(f"text cannot hold {kind(item)}; look in a list")
         return item in container
     if isinstance(container, range) and is_number(item):
+        require_comparable(item, container)
         return type(item := taken(item) + 0) is int and item in container
     if holds_variable(item) or holds_variable(container):
         return combined("or", [equal(item, member) for member in items(container)], "in")
-    return item in (container if isinstance(container, Mapping) else items(container))
+    members = container if isinstance(container, Mapping) else items(container)
+    if item not in members:
+        require_comparable(item, members)
+        return has_symbols(item) and for_python(item) in for_python(members)
+    return True
 
 
 def _identical(a: Any, b: Any) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from exactcards.conditions import keeping_assumptions
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import allow_printing
 from exactcards.limits import metered
@@ -81,7 +82,7 @@ class Program:
     def run(self, scope: Scope) -> Any:
         """Run the query, leaving its assignments in `scope`, and return the value of its last step."""
         value = None
-        with metered() as gauge:
+        with metered() as gauge, keeping_assumptions(True):
             for line, code, targets in self._steps:
                 with self._blaming(line):
                     gauge.tick()

@@ -1,16 +1,19 @@
 """The values that queries hold, and how they pass to and from Python."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from types import FunctionType
 from typing import Any
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
+from exactcards.conditions import conditional, is_conditional, keeping_assumptions, without_assumptions
+from exactcards.core.distribution import Distribution
 from exactcards.core.variables import Variable
 from exactcards.decks.deck_list import DeckList
 from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import answer, outcome
+from exactcards.exact import answer, exact, outcome
 from exactcards.limits import meter
 
 
@@ -44,12 +47,46 @@ def taken(value: Any) -> Any:
     return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
 
 
+def on_formulas(operation: Callable[..., Any], *numbers: Any) -> Any:
+    """Return the result of arithmetic on numbers, which holds under the conditions of them all."""
+    conditions = [number.args[0].cond for number in numbers if is_conditional(number)]
+    if not conditions:
+        return operation(*numbers)
+    result = operation(*(exact(number.args[0].expr) if is_conditional(number) else number for number in numbers))
+    return exact(conditional(result, conditions)) if result != 0 else 0
+
+
+def for_python(value: Any) -> Any:
+    """Return a value without the assumptions that formulas carry inside a query."""
+    if type(value) in (list, tuple):
+        return type(value)(map(for_python, value))
+    if type(value) is dict:
+        return {for_python(key): for_python(item) for key, item in value.items()}
+    return value._changed(for_python) if isinstance(value, Distribution) else without_assumptions(value)
+
+
+class _PythonFunction:
+    """A user's own function. The formulas that it is given, and those that it asks for, are as they are in Python."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __repr__(self) -> str:
+        return "<a function>"
+
+    def __call__(self, *args: Any, **named: Any) -> Any:
+        with keeping_assumptions(False):
+            return self._function(*for_python(args), **for_python(named))
+
+
 def imported(value: Any) -> Any:
     """Return a value from Python with exact numbers throughout. A rounded float fails only where it is used."""
     if type(value) in (list, tuple):
         return type(value)(map(imported, value))
     if type(value) is dict:
         return {imported(key): imported(item) for key, item in value.items()}
+    if isinstance(value, FunctionType) and not str(value.__module__).startswith("exactcards."):
+        return _PythonFunction(value)
     try:
         return taken(value)
     except ExactCardsError:
@@ -68,8 +105,8 @@ def handed_out(value: Any) -> Any:
         if type(part) in (list, tuple):
             return type(part)(map(visit, part))
         if type(part) in (dict, DeckList):
-            return {key: visit(item) for key, item in part.items()}
-        part = taken(part)
+            return {for_python(key): visit(item) for key, item in part.items()}
+        part = for_python(taken(part))
         return answer(part) if type(part) is int or isinstance(part, sympy.Rational) else part
 
     return visit(value)

@@ -5,11 +5,13 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from exactcards.conditions import without_assumptions
 from exactcards.core.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.core.field import expression
 from exactcards.core.graph.chain_model import ChainModel, never
 from exactcards.core.graph.explore import explore
 from exactcards.core.held import Held
+from exactcards.core.user_functions import on_outcomes
 from exactcards.core.variables import Variable, quantity, variable
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import Number, exact, whole
@@ -68,6 +70,7 @@ class Chain(Held):
         """Return ``reward(state)`` summed over the steps taken, by the state that each step leaves."""
         if not callable(reward):
             raise ExactCardsError(f".total takes a function of the state, not {shown(reward)}; use a lambda")
+        reward = on_outcomes(reward)
         rewards = [
             exact(reward(state), f"the reward of state {shown(state)}") if row else 0
             for state, row in zip(self._states, self._rows, strict=True)
@@ -84,7 +87,9 @@ class Chain(Held):
             raise ExactCardsError("networkx cannot hold the state None; name that state otherwise")
         graph.add_nodes_from(self._states)
         for state, row in zip(self._states, self._rows, strict=True):
-            graph.add_edges_from((state, self._states[j], {"p": expression(p)}) for j, p in row.items())
+            graph.add_edges_from(
+                (state, self._states[j], {"p": without_assumptions(expression(p))}) for j, p in row.items()
+            )
         return graph
 
     def to_prism(self) -> str:

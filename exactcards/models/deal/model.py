@@ -8,10 +8,11 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from exactcards.conditions import large_enough_deck
 from exactcards.core import terms
 from exactcards.core.field import Scalar, divide, scalar
 from exactcards.core.folding import merge_sums, substitute
-from exactcards.core.model import Law, Model, Moments, defined, enough
+from exactcards.core.model import Law, Model, Moments, defined
 from exactcards.core.terms import Node, Term
 from exactcards.exact import Number, from_fraction, is_rational
 from exactcards.limits import meter
@@ -123,7 +124,7 @@ class DealModel(Model):
         if not self.deck.symbolic:
             return sympy.true
         lefts = [left for call in calls_of(quantities) if (left := self.left(call)) is not None]
-        return enough(self.deck.counts, max((self.deck.size - left for left in lefts), default=0))
+        return large_enough_deck(self.deck.counts, max((self.deck.size - left for left in lefts), default=0))
 
 
 def _direction(node: Node) -> int | None:

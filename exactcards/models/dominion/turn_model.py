@@ -9,8 +9,9 @@ from typing import Any
 
 import sympy
 
+from exactcards.conditions import large_enough_deck
 from exactcards.core.field import Scalar, choose, falling, scalar
-from exactcards.core.model import JointModel, Law, enough, gather
+from exactcards.core.model import JointModel, Law, gather
 from exactcards.core.terms import Term
 from exactcards.errors import ExactCardsError
 from exactcards.exact import Number, is_symbolic
@@ -95,7 +96,7 @@ class TurnModel(JointModel):
         if self._deepest is None:
             self.joint(())
         assert self._deepest is not None
-        return enough(self.setup.draw.values(), self._deepest)
+        return large_enough_deck(self.setup.draw.values(), self._deepest)
 
     def _endings(self, player: Player, keys: list[tuple[str, Any]]) -> Counter[tuple[Any, ...]]:
         """Return the weights of (values but for plain coins, plain cards drawn, draw pile, denominator)."""
@@ -177,7 +178,7 @@ class TurnModel(JointModel):
             sequences[values, plain, taken, layout.size(start - pile)] += weight
         deepest = self._deepest = max(depth for *_, depth in sequences)
         size = scalar(sympy.S(sum(self.setup.draw.values())))
-        if enough(self.setup.draw.values(), deepest) is sympy.false:
+        if large_enough_deck(self.setup.draw.values(), deepest) is sympy.false:
             raise ExactCardsError(f"a deck with symbolic counts must not run out; give it {deepest} cards or more")
 
         @cache
