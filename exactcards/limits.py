@@ -100,6 +100,16 @@ class Meter:
             self.doing, self.advice = before
 
     @contextmanager
+    def trying_for(self, seconds: float) -> Iterator[None]:
+        """Refuse the work inside after so many seconds, or half of those that are left. It can then be given up."""
+        before, used = self.limits, time.monotonic() - self._started
+        self.limits = replace(before, seconds=used + min(seconds, (before.seconds - used) / 2))
+        try:
+            yield
+        finally:
+            self.limits = before
+
+    @contextmanager
     def watching(self) -> Iterator[None]:
         """Tick at each function call inside: for library code that knows nothing of the budget."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import sympy
@@ -9,6 +10,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from exactcards import formulas
 from exactcards.core.algebra import factored, substituted
+from exactcards.core.far_values import far_values
 from exactcards.errors import BudgetError, ExactCardsError, shown
 from exactcards.exact import answer, exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.limits import meter, metered
@@ -18,11 +20,16 @@ _CONFIRMING = 12
 _FEWEST_CONFIRMING = 4  # where f has no more to give
 
 
+class _Undetermined(ExactCardsError):
+    """A recurrence says nothing past a zero of its leading coefficient."""
+
+
 @dataclass(frozen=True)
 class Conjecture:
     """A guessed formula: `kind` is "rational function", "hypergeometric term" or "linear recurrence".
 
-    It was fitted to the first `fitted` values from `start`, and `confirmed` further ones agree with it.
+    It was fitted to the first `fitted` values from `start`, and the next `confirmed` agree with it. So do some
+    values much farther on.
     """
 
     kind: str
@@ -48,7 +55,7 @@ class Conjecture:
                 gauge.tick()
                 n = self.start + len(known) - len(earlier)
                 if not leading(n):
-                    raise ExactCardsError(f"the recurrence does not determine the value at {n + len(earlier)}")
+                    raise _Undetermined(f"the recurrence does not determine the value at {n + len(earlier)}")
                 known.append(-sum(p(n) * v for p, v in zip(earlier, known[-len(earlier) :], strict=True)) / leading(n))
             return answer(from_fraction(known[at - self.start]))
 
@@ -99,17 +106,23 @@ def _formula(polynomial: fmpq_poly, n: sympy.Symbol) -> sympy.Expr:
     return sympy.Add(*(from_fraction(c) * n**power for power, c in enumerate(polynomial.coeffs())))
 
 
+def _has_root(polynomial: fmpq_poly, start: int) -> bool:
+    """Return whether a polynomial is 0 at some whole number from `start` on."""
+    return any(root.q == 1 and root >= start for root, _ in polynomial.roots())
+
+
 def _term(top: fmpq_poly, bottom: fmpq_poly, n: sympy.Symbol, start: int, first: fmpq) -> sympy.Expr | None:
     """Return the closed form of the sequence whose ratio f(n + 1)/f(n) is top/bottom, if factorials give one."""
     if not top or not first:
         return None
-    term = sympy.S(from_fraction(top.leading_coefficient() / bottom.leading_coefficient())) ** n
+    base, term = from_fraction(top.leading_coefficient() / bottom.leading_coefficient()), sympy.S.One
     above, below = ([p / p.leading_coefficient() for p, k in q.factor()[1] for _ in range(k)] for q in (top, bottom))
     rational = sympy.S.One
     for p in list(above):  # a factor that is a shift of one below telescopes
         for q in below:
             shift = (p[p.degree() - 1] - q[p.degree() - 1]) / p.degree()
-            if shift.q == 1 and abs(shift) < 1000 and q(fmpq_poly([shift, 1])) == p:
+            is_shift = shift.q == 1 and abs(shift) < 1000 and q(fmpq_poly([shift, 1])) == p
+            if is_shift and _has_root(p, start) == _has_root(q, start):  # else the product would pass through 0
                 for j in range(min(0, int(shift.p)), max(0, int(shift.p))):
                     rational *= _formula(q(fmpq_poly([j, 1])), n) ** (1 if shift > 0 else -1)
                 above.remove(p)
@@ -117,31 +130,54 @@ def _term(top: fmpq_poly, bottom: fmpq_poly, n: sympy.Symbol, start: int, first:
                 break
     for p, sign in [*((p, 1) for p in above), *((q, -1) for q in below)]:
         offset = int(p[0].floor())
+        if _has_root(p, start):  # the factor counts down to 0, as 52 - n does in a binomial coefficient
+            last = -offset
+            origin = min(start, 0)
+            falling = sympy.binomial(last - origin, n - origin) * sympy.factorial(n - origin)
+            term *= falling if sign > 0 else sympy.factorial(last - n)
+            base = -base
+            continue
         if p.degree() > 1 or p[0].q > 2 or start + p[0] <= 0:
             return None
         m = n + offset
         term *= (sympy.factorial(m - 1) if p[0].q == 1 else sympy.factorial(2 * m) / sympy.factorial(m) / 4**n) ** sign
-    term = sympy.powsimp(term) * factored(rational)
+    term = sympy.powsimp(sympy.S(base) ** n * term) * factored(rational)
     return from_fraction(first) * term / substituted(term, {n: start})
 
 
-def _conjecture(values: list[fmpq], fitted: int, n: sympy.Symbol, start: int) -> Conjecture | None:
+def _conjectures(values: list[fmpq], fitted: int, n: sympy.Symbol, start: int) -> Iterator[Conjecture]:
+    """Return the formulas that so many values determine, and that all the values seem to satisfy."""
     for order, degrees in _shapes(fitted):
         meter().tick()
         columns = [values[i:] for i in range(order + 1)] if order else [[fmpq(1)] * len(values), values]
         found = _relation(columns, degrees, start)
         if not found:
             continue
-        kind, recurrence = "rational function", ()
-        formula = None if order else factored(exact(-_formula(found[0], n) / _formula(found[1], n)))
-        if order == 1 and (formula := _term(-found[0], found[1], n, start, values[0])) is not None:
-            kind = "rational function" if formula.is_rational_function() else "hypergeometric term"
-        if formula is None:
-            f, (*earlier, leading) = sympy.Function("f"), (_formula(p, n) for p in found)
-            step = sympy.Add(*(factored(exact(-p / leading)) * f(n + i) for i, p in enumerate(earlier)))
-            kind, formula, recurrence = "linear recurrence", sympy.Eq(f(n + order), step), tuple(found)
-        return Conjecture(kind, sympy.S(formula), start, fitted, len(values) - fitted, n, tuple(values), recurrence)
-    return None
+        made = partial(Conjecture, start=start, fitted=fitted, confirmed=len(values) - fitted, _symbol=n)
+        made = partial(made, _values=tuple(values), _recurrence=())
+        if not order:
+            yield made("rational function", sympy.S(factored(exact(-_formula(found[0], n) / _formula(found[1], n)))))
+            continue
+        if order == 1 and (term := _term(-found[0], found[1], n, start, values[0])) is not None:
+            yield made("rational function" if term.is_rational_function() else "hypergeometric term", term)
+        f, (*earlier, leading) = sympy.Function("f"), (_formula(p, n) for p in found)
+        step = sympy.Add(*(factored(exact(-p / leading)) * f(n + i) for i, p in enumerate(earlier)))
+        yield made("linear recurrence", sympy.Eq(f(n + order), step), _recurrence=tuple(found))
+
+
+def _gives(conjecture: Conjecture, values: Mapping[int, fmpq]) -> bool:
+    """Return whether a conjecture, as a user would evaluate it, has these values at these places from its start."""
+    try:
+        return all(
+            conjecture.subs({conjecture._symbol: conjecture.start + place}) == from_fraction(value)
+            for place, value in sorted(values.items())
+        )
+    except _Undetermined:
+        return True
+    except BudgetError:
+        raise
+    except ExactCardsError:
+        return False
 
 
 def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjecture:
@@ -153,27 +189,51 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
     """
     if not callable(f) or not isinstance(n, sympy.Symbol):
         raise ExactCardsError("guess takes a function and a symbol, as in guess(lambda k: ..., symbols('n'))")
-    start, ended = whole(start, "start", -(10**9)), ""
+    start = whole(start, "start", None)
     values: list[fmpq] = []
+    far: dict[int, fmpq] | None = None
+    failures: list[str] = []
+
+    def value_at(place: int) -> fmpq | None:
+        at = start + place
+        try:
+            value = exact(f(at), f"f({at})")
+        except BudgetError:
+            raise
+        except (ExactCardsError, IndexError) as error:
+            failures.append(f"f({at}) has no value: {error}")
+            return None
+        if not is_rational(value):
+            raise ExactCardsError(f"f({at}) is {shown(value)}; guess needs values that are fractions")
+        return to_fraction(value)
+
+    def far_value_at(place: int) -> fmpq | None:
+        """A function may fail in any way out here, where its author never meant it to be called."""
+        try:
+            return value_at(place)
+        except BudgetError:
+            raise
+        except (ArithmeticError, AssertionError, LookupError, RecursionError, ValueError):
+            return None
+
+    ended, hint = False, "if the first few are exceptions, raise start"
     with metered():
         for fitted in range(1, _MOST_FITTED + 1):
             while not ended and len(values) < fitted + _CONFIRMING:
-                at = start + len(values)
-                try:
-                    value = exact(f(at), f"f({at})")
-                except BudgetError:
-                    raise
-                except (ExactCardsError, IndexError) as error:
-                    ended = f"; f({at}) has no value: {error}"
-                    break
-                if not is_rational(value):
-                    raise ExactCardsError(f"f({at}) is {shown(value)}; guess needs values that are fractions")
-                values.append(to_fraction(value))
+                if (value := value_at(len(values))) is None:
+                    ended, hint = True, failures[-1]
+                else:
+                    values.append(value)
             if len(values) < fitted + _FEWEST_CONFIRMING:
                 break
-            if found := _conjecture(values, fitted, n, start):
-                return found
+            for conjecture in _conjectures(values, fitted, n, start):
+                if far is None:
+                    far = {} if ended else far_values(far_value_at, len(values))
+                if _gives(conjecture, dict(enumerate(values)) | far) and (any(values) or far or ended):
+                    return conjecture
+    if values and not any(values[:2]):
+        hint = "they begin with zeros, so raise start to the first value that is not 0"
     raise ExactCardsError(
         f"no formula was found: no rational function, hypergeometric term or linear recurrence fits the "
-        f"{len(values)} values from f({start}){ended or '; if the first few are exceptions, raise start'}"
+        f"{len(values)} values from f({start}){' and those farther on' * bool(far)}; {hint}"
     )
