@@ -1,5 +1,6 @@
 """Outside checks: Storm solves our exported chains, and icepool deals our hands. CI installs both."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -79,3 +80,11 @@ def test_icepool_agrees_on_random_deals(deck, m, n):
         return hands[0].sum(), hands[1].keep_outcomes([top]).size()
 
     assert distribution((a.total(values), b.count(top))) == theirs(score(icepool.Deck(deck).deal((m, n))))
+
+
+@pytest.mark.parametrize("name", ["true_rate", "falsey", "exactlyOneOf", "endmodule_x", "true", "min", "λ"])
+def test_storm_reads_any_symbol(tmp_path, name):
+    p = sympy.Symbol(name)
+    c = chain(0, lambda s: {} if s else {1: p, 2: 1 - p})
+    parameter = re.search(r"const double (\w+);", c.to_prism())[1]
+    assert parameter in storm(c, 'P=? [F "end_1"]', tmp_path / "m.pm", parametric=True)

@@ -1,7 +1,6 @@
 """Exploring a chain: from a start and a step function to numbered states and checked rows."""
 
 import sys
-import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
@@ -11,10 +10,10 @@ from exactcards.core.field import RationalFunction, Scalar, expression, scalar
 from exactcards.core.graph.solver import Rows
 from exactcards.errors import ExactCardsError, located, shown
 from exactcards.exact import amount
+from exactcards.formulas import as_text
 from exactcards.limits import meter
 
-# Solving costs several times what exploring does, so exploring gets only a share of the time.
-_TIME_SHARE = 0.25
+_ADVICE = "if the chain should have fewer states, check that step gives {} somewhere and that they are bounded"
 
 
 def _step_function(start: Hashable, step: Any) -> Callable[[Any], Any]:
@@ -66,10 +65,9 @@ def explore(start: Hashable, step: Any) -> tuple[list[Hashable], Rows, list[Hash
         raise _unhashable(start) from None
     step = _step_function(start, step)
     gauge = meter()
-    deadline = time.monotonic() + gauge.limits.seconds * _TIME_SHARE
     states, rows, unreached = [start], [], []
     known: dict[Any, Scalar] = {}
-    with gauge.task("exploring the chain", "check that step gives {} somewhere and that the states are bounded"):
+    with gauge.task("exploring the chain", _ADVICE):
         for state in states:
             moves = step(state)
             row: dict[int, Scalar] = {}
@@ -95,11 +93,11 @@ def explore(start: Hashable, step: Any) -> tuple[list[Hashable], Rows, list[Hash
                 mass += p
             if pairs and mass - 1:
                 raise ExactCardsError(
-                    f"the probabilities from state {shown(state)} sum to {expression(mass)}, not 1; "
+                    f"the probabilities from state {shown(state)} sum to {as_text(expression(mass))}, not 1; "
                     "correct them (in a dict, a repeated next state replaces the earlier one: give pairs)"
                 )
             rows.append(row)
+            if not len(rows) % 1000:
+                gauge.doing = f"exploring the chain, after {len(rows):,} states"
             gauge.states(len(states))
-            if time.monotonic() > deadline:
-                gauge.refuse(f"chain has not ended after {len(states):,} states", "seconds")
     return states, rows, unreached

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 import sympy
 
+from exactcards.conditions import branch
 from exactcards.core.field import expression
 from exactcards.core.graph.solver import Rows
 from exactcards.digits import fraction_text
@@ -14,14 +15,17 @@ _RESERVED = re.compile(
     r"[ACEFGIPRSUWX]|[PR](max|min)|(end)?(init|invariant|module|observables|rewards|system)|bool|ceil|chain"
     r"|clock|const|ctmc|ctmdp|double|dtmc|false|filter|floor|formula|func|global|int|label|log|ma|max|mdp|min"
     r"|mod|nondeterministic|observable|of|pomdp|popta|pow|prob|probabilistic|pta|rate|round|smg|state"
-    r"|stochastic|true"
+    r"|stochastic|true|(exactly|atLeast|atMost)OneOf|(end)?player"
 )
+# Storm finds these keywords even within a longer name, so they are broken up: true_rate becomes t_rue_rate.
+_KEYWORD_INSIDE = re.compile("^(?=true|false).|(?=endmodule).")
 
 
 def _parameter_names(symbols: set[sympy.Symbol]) -> dict[sympy.Symbol, str]:
     names: dict[sympy.Symbol, str] = {}
     for symbol in sorted(symbols, key=str):
         name = re.sub(r"^\d|[^A-Za-z0-9_]", "_", symbol.name)
+        name = _KEYWORD_INSIDE.sub(r"\g<0>_", name)
         while _RESERVED.fullmatch(name) or name in names.values():
             name += "_"
         names[symbol] = name
@@ -49,7 +53,7 @@ def to_prism(states: Sequence[Hashable], rows: Rows) -> str:
 
     The label "done" marks where it stops, "end_N" each such state, and the reward "steps" counts steps.
     """
-    chances = [{j: expression(p) for j, p in row.items()} for row in rows]
+    chances = [{j: branch(expression(p))[0] for j, p in row.items()} for row in rows]
     names = _parameter_names({symbol for row in chances for p in row.values() for symbol in p.free_symbols})
     ends = [i for i, row in enumerate(rows) if not row]
     lines = ["dtmc", "", *(f"const double {name};" for name in names.values())]

@@ -95,10 +95,10 @@ class GameModel(Model):
         return Law(gather(pairs), run.shown[turn].total)
 
     def _unfinished(self, share: fmpq) -> ExactCardsError:
-        percent = decimal(from_fraction(share * 100), 3)
+        percent, last = decimal(from_fraction(share * 100), 3), self.rules.turns + self.first_turn - 1
         return ExactCardsError(
-            f"this depends on turns after the last one, {self.rules.turns + self.first_turn - 1}, when {percent}% "
-            "of games are unfinished; play more turns, compare with a turn, or use distribution(x, upto=...)"
+            f"this depends on turns after the last one, {last}, when {percent}% of games are unfinished; "
+            f"play more turns, or ask about min(x, {last}), x <= {last} or distribution(x, upto={last})"
         )
 
     def _goal(self, run: _Pass, question: Term, goal: Term) -> Law:
