@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from exactcards import dominion
-    from exactcards.claims import check
+    from exactcards.claims.checking import check
     from exactcards.core.graph.chain import chain
     from exactcards.core.graph.chain_model import never
     from exactcards.core.guessing import guess
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from exactcards.models.race import race
     from exactcards.models.setgame import set_formula, set_pack
     from exactcards.query import evaluate
-    from exactcards.tables import table
+    from exactcards.tables.build import table
 
 __version__ = "0.1.0"
 
@@ -50,7 +50,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "claims": ["check"],
+    "claims.checking": ["check"],
     "core.graph.chain": ["chain"],
     "core.graph.chain_model": ["never"],
     "core.guessing": ["guess"],
@@ -63,7 +63,7 @@ _HOMES = {
     "models.race": ["race"],
     "models.setgame": ["set_formula", "set_pack"],
     "query": ["evaluate"],
-    "tables": ["table"],
+    "tables.build": ["table"],
 }
 
 

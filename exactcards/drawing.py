@@ -45,11 +45,11 @@ def _canvas(title: str, size: tuple[float, float] = (7, 4)) -> tuple[Figure, Any
     return figure, axes
 
 
-def _dress(axes: Any, series: Series, across: str, up: str) -> None:
+def _dress(axes: Any, series: Series, across: str, up: str, percent: bool) -> None:
     axes.set(xlabel=_text(across), ylabel=_text(up), axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="#e4e4e4")
-    if up == "probability":
+    if percent:
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     if len(series) > 2:  # beside the picture, where it cannot cover a curve
         axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
@@ -57,10 +57,21 @@ def _dress(axes: Any, series: Series, across: str, up: str) -> None:
         axes.legend(frameon=False)
 
 
-def bars(series: Series, *, title: str = "", across: str = "outcome", up: str = "probability") -> Figure:
-    """Return a bar chart with a group of bars for each label. Whole numbers keep their distances."""
+def bars(
+    series: Series,
+    *,
+    title: str = "",
+    across: str = "outcome",
+    up: str = "probability",
+    percent: bool = True,
+    order: Sequence[str] = (),
+) -> Figure:
+    """Return a bar chart with a group of bars for each label, in `order` or as they come.
+
+    Whole numbers keep their distances.
+    """
     figure, axes = _canvas(title)
-    labels = list(dict.fromkeys(str(label) for values in series.values() for label in values))
+    labels = list(dict.fromkeys([*order, *(str(label) for values in series.values() for label in values)]))
     numbered = all(label.lstrip("-").isdecimal() and len(label) < 4 for label in labels)
     places = {label: int(label) if numbered else place for place, label in enumerate(labels)}
     width = 0.8 / len(series)
@@ -74,11 +85,11 @@ def bars(series: Series, *, title: str = "", across: str = "outcome", up: str = 
         shown = labels[::-1][::step][::-1]
         axes.set_xticks([places[label] for label in shown], map(_text, shown))
         axes.tick_params(axis="x", labelrotation=90 * (sum(map(len, shown)) > 70))
-    _dress(axes, series, across, up)
+    _dress(axes, series, across, up, percent)
     return figure
 
 
-def curves(series: Series, *, title: str = "", across: str = "", up: str = "") -> Figure:
+def curves(series: Series, *, title: str = "", across: str = "", up: str = "", percent: bool = False) -> Figure:
     """Return a line for each series of values, by turn or by a parameter."""
     figure, axes = _canvas(title)
     for name, values in series.items():
@@ -86,7 +97,7 @@ def curves(series: Series, *, title: str = "", across: str = "", up: str = "") -
         axes.plot(*zip(*points, strict=True), marker="o" * (len(points) <= 40), markersize=4, label=_text(name))
     if all(x == int(x) for values in series.values() for x in values):
         axes.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    _dress(axes, series, across, up)
+    _dress(axes, series, across, up, percent)
     return figure
 
 

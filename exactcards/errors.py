@@ -4,6 +4,10 @@ import difflib
 import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+# The places of the `located` blocks that are open, outermost first.
+open_places: ContextVar[tuple[object, ...]] = ContextVar("places", default=())
 
 
 class ExactCardsError(ValueError):
@@ -53,7 +57,10 @@ def suggestion(value: object, known: Iterable[object]) -> str:
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put a place, such as ``file:line``, in front of any message raised inside."""
+    token = open_places.set((*open_places.get(), place))
     try:
         yield
     except ExactCardsError as error:
         raise type(error)(f"{place}: {error}") from None
+    finally:
+        open_places.reset(token)

@@ -1,10 +1,11 @@
 """Reading text as people save it, and writing files so that none is ever left half written."""
 
 import codecs
+import io
 import os
-import secrets
 import shutil
-from collections.abc import Collection, Iterable
+import stat
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +33,19 @@ class Source:
         return self.mark + text.encode(self.encoding, "surrogateescape")
 
 
-def read_source(path: Path) -> Source:
-    """Return a file that has a byte-order mark, or is UTF-8, or else Windows-1252."""
+def read_bytes(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise ExactCardsError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+
+
+def read_source(path: Path) -> Source:
+    return decoded(read_bytes(path), path)
+
+
+def decoded(data: bytes, path: object) -> Source:
+    """Return bytes that have a byte-order mark, or are UTF-8, or else Windows-1252. `path` is for messages."""
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
     encoding = _MARKS.get(mark, "utf-8")
     try:
@@ -56,14 +64,34 @@ def read_text(path: Path) -> str:
     return read_source(path).text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def write_any_text() -> None:
+    """Make standard output and error take any text: a file or pipe gets UTF-8, and a terminal what it can show."""
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # either may be closed
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def version_of(path: Path) -> tuple[int, int] | None:
+    """Return something that changes whenever an ordinary file does, or None if there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
+
+
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file all at once, keeping its permissions and any link to it."""
+    """Replace a file all at once, keeping its permissions and any link to it. A read-only file is refused."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
         if target.exists() and not target.is_file():  # such as /dev/stdout, which must not be replaced
             target.write_bytes(data)
             return
+        # The permission bits are looked at as well, since `access` lets an administrator write anything.
+        if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise ExactCardsError(f"{path}: the file is read-only, so it was left as it was; make it writable")
         with draft.open("xb") as out:
             out.write(data)
             out.flush()
@@ -76,36 +104,3 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
-
-
-def below(folder: Path, name: str) -> Path:
-    """Return the file that a spec or document names, which must lie in or below `folder`."""
-    path = folder / name.replace("\\", "/")
-    if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-        raise ExactCardsError(f"the path {name!r} leads outside the folder {folder}; move the file below it")
-    return path
-
-
-def search(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> dict[Path, bool]:
-    """Return the files at or below some paths, each with whether it was named rather than found.
-
-    Hidden folders, virtual environments and installed packages are passed over.
-    """
-    found: dict[str, tuple[Path, bool]] = {}
-    for path in map(Path, paths):
-        if not os.path.exists(path):
-            raise ExactCardsError(f"{path}: there is no such file or folder; check the path")
-        if not path.is_dir():
-            found[os.path.realpath(path)] = path, True
-        for folder, inner, names in os.walk(path):
-            inner[:] = sorted(
-                name
-                for name in inner
-                if not name.startswith(".")
-                and name not in ("node_modules", "site-packages")
-                and not os.path.exists(os.path.join(folder, name, "pyvenv.cfg"))
-            )
-            for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
-                if file.suffix.lower() in suffixes and file.is_file():
-                    found.setdefault(os.path.realpath(file), (file, False))
-    return dict(found.values())

@@ -26,7 +26,8 @@ class Limits:
 
 DEFAULTS = Limits()
 limits: ContextVar[Limits] = ContextVar("limits", default=DEFAULTS)
-progress: ContextVar[Callable[[str], None] | None] = ContextVar("progress", default=None)
+# In a worker process, this is shown a query's meter when it starts and as its work goes on, and None when it ends.
+observer: ContextVar[Callable[["Meter | None"], None] | None] = ContextVar("observer", default=None)
 _running: ContextVar["Meter | None"] = ContextVar("meter", default=None)
 
 
@@ -49,8 +50,9 @@ class Meter:
         self.limits = limits.get()
         self.doing = ""
         self.advice = ""
-        self._started = time.monotonic()
-        self._next_look = self._started + _LOOK_EVERY
+        self.started = time.monotonic()
+        self._next_look = self.started + _LOOK_EVERY
+        self._seconds_allowed = self.limits.seconds  # fewer inside `trying_for`
         self._memory_before: int | None = None
 
     def tick(self) -> None:
@@ -59,14 +61,22 @@ class Meter:
         if now < self._next_look:
             return
         self._next_look = now + _LOOK_EVERY
-        if now - self._started > self.limits.seconds:
-            self.refuse(f"takes more than {self.limits.seconds:g} s", "seconds")
+        if now - self.started > self._seconds_allowed:
+            raise self.out_of_time()
         if self._memory_before is None:
             self._memory_before = _megabytes_in_use()
         elif _megabytes_in_use() - self._memory_before > self.limits.memory:
-            self.refuse(f"needs more than {self.limits.memory:,} MB", "memory")
-        if report := progress.get():
-            report(self.doing)
+            raise self.out_of_memory()
+        _tell_observer()
+
+    def seconds_used(self) -> float:
+        return time.monotonic() - self.started
+
+    def out_of_time(self) -> BudgetError:
+        return self._refusal(f"takes more than {self.limits.seconds:g} s", "seconds")
+
+    def out_of_memory(self) -> BudgetError:
+        return self._refusal(f"needs more than {self.limits.memory:,} MB", "memory")
 
     def states(self, count: int, what: str = "states") -> None:
         """Refuse if `count` things, held now or foreseen, are too many."""
@@ -82,9 +92,12 @@ class Meter:
 
     def refuse(self, why: str, limit: str) -> NoReturn:
         """Raise the error that names the flag for `limit`."""
+        raise self._refusal(why, limit)
+
+    def _refusal(self, why: str, limit: str) -> BudgetError:
         doing = f" (stopped while {self.doing})" if self.doing else ""
         advice = f"{self.advice}, or " if self.advice else ""
-        raise BudgetError(
+        return BudgetError(
             f"this {why}{doing}; {advice}raise the budget with --max-{limit} "
             f"(in Python, `with exactcards.budget({limit}=...)`)"
         )
@@ -93,21 +106,26 @@ class Meter:
     def task(self, doing: str, advice: str = "") -> Iterator[None]:
         """Describe the work inside, and say what else a user could do if it is refused."""
         before = self.doing, self.advice
-        self.doing, self.advice = doing, advice or self.advice
+        self._describe(doing, advice or self.advice)
         try:
             yield
         finally:
-            self.doing, self.advice = before
+            self._describe(*before)
+
+    def _describe(self, doing: str, advice: str) -> None:
+        if (doing, advice) != (self.doing, self.advice):
+            self.doing, self.advice = doing, advice
+            _tell_observer()
 
     @contextmanager
     def trying_for(self, seconds: float) -> Iterator[None]:
         """Refuse the work inside after so many seconds, or half of those that are left. It can then be given up."""
-        before, used = self.limits, time.monotonic() - self._started
-        self.limits = replace(before, seconds=used + min(seconds, (before.seconds - used) / 2))
+        before, used = self._seconds_allowed, self.seconds_used()
+        self._seconds_allowed = used + min(seconds, (before - used) / 2)
         try:
             yield
         finally:
-            self.limits = before
+            self._seconds_allowed = before
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -124,6 +142,11 @@ class Meter:
             sys.setprofile(before)
 
 
+def _tell_observer() -> None:
+    if tell := observer.get():
+        tell(_running.get())
+
+
 def meter() -> Meter:
     """Return the meter of the work in hand."""
     return _running.get() or Meter()
@@ -138,6 +161,7 @@ def metered() -> Iterator[Meter]:
     fresh = Meter()
     token = _running.set(fresh)
     try:
+        _tell_observer()
         yield fresh
     except RecursionError:
         raise ExactCardsError(
@@ -148,6 +172,7 @@ def metered() -> Iterator[Meter]:
         raise BudgetError("this needs more memory than the machine gives; ask a smaller question") from None
     finally:
         _running.reset(token)
+        _tell_observer()
 
 
 @contextmanager

@@ -1,11 +1,10 @@
 """Tables of plain data as text, Markdown, LaTeX, HTML, CSV or JSON. A user's text stays text in each."""
 
 import csv
-import html
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +13,7 @@ import sympy
 from exactcards import formulas
 from exactcards.digits import decimal, fraction_text, is_real
 from exactcards.errors import ExactCardsError
+from exactcards.escaping import escape
 from exactcards.exact import is_rational
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
@@ -53,7 +53,7 @@ def plain_text(value: Any, longest: int | None = None) -> str:
     if type(value) in (tuple, list):
         items = ", ".join(repr(item) if isinstance(item, str) else plain_text(item, longest) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
-    if type(value) is dict:
+    if isinstance(value, Mapping):
         return (
             "{"
             + ", ".join(f"{plain_text([k])[1:-1]}: {plain_text([v], longest)[1:-1]}" for k, v in value.items())
@@ -90,40 +90,6 @@ def bar(share: Any, largest: Any, width: int = 24) -> str:
     """Return a bar of block characters, full for the largest share."""
     eighths = int(share * width * 8 / largest) if largest else 0
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
-
-
-_LATEX = str.maketrans(
-    {char: "\\" + char for char in "&%$#_{}"}
-    | {char: "{" + char + "}" for char in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-
-
-def escape(text: str, form: str) -> str:
-    r"""Return text that shows as itself, on one line, in a format.
-
-    >>> escape("R&D | 5%", "markdown"), escape("R&D 5%", "latex"), escape("=1+1", "csv")
-    ('R&amp;D \\| 5%', 'R\\&D 5\\%', "'=1+1")
-    """
-    text = _CONTROL.sub(" ", text)
-    if form == "markdown":
-        return _MARKDOWN.sub(r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
-    if form == "latex":
-        return text.translate(_LATEX)
-    if form == "html":
-        return html.escape(text)
-    if form == "csv" and text.lstrip().startswith(("=", "+", "-", "@")):
-        return "'" + text
-    return text
 
 
 def _paragraph(text: str, form: str) -> str:

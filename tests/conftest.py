@@ -10,6 +10,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from exactcards import cli
+from exactcards.reports.own_names import own_names
+from exactcards.workers import supervisor, worker
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -38,7 +40,13 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(monkeypatch):
-    """Runs the command line in this process."""
+    """Runs the command line in this process, with no workers. tests/test_workers.py runs the real thing."""
+
+    def outcomes(jobs, *_):
+        own_names.cache_clear()
+        return (worker.outcome_of(job) for job in jobs)
+
+    monkeypatch.setattr(supervisor, "outcomes", outcomes)
 
     def command(*arguments):
         monkeypatch.setattr(sys, "argv", ["exactcards", *map(str, arguments)])

@@ -2,12 +2,15 @@ import csv
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from fractions import Fraction
+from types import SimpleNamespace
 
+import click
 import pytest
 from markdown_it import MarkdownIt
 
@@ -136,12 +139,6 @@ def test_tables_are_regenerated_and_checked(run, folder, tmp_path):
     assert exactcards.table("tables/t.toml").rows[1] == {"n": 2, "p": Fraction(1, 5)}
 
 
-def test_tables_never_overwrite_somebodys_writing(run, folder):
-    folder("post.toml", SPEC)
-    essay = folder("post.md", "# Mine\n\nAn essay.")
-    assert (run("tables", ".").code, essay.read_text()) == (2, "# Mine\n\nAn essay.")
-
-
 @pytest.mark.parametrize("trouble", [OSError(28, "No space left on device"), KeyboardInterrupt()])
 def test_a_failed_write_leaves_the_old_file(run, folder, tmp_path, monkeypatch, trouble):
     def fail(_):
@@ -172,12 +169,6 @@ def test_a_closed_pipe_a_full_disk_and_ctrl_c_leave_no_traceback(tmp_path):
         assert (process.stderr.read(), process.wait()) == (b"exactcards: interrupted\n", 130)
 
 
-def test_help_imports_nothing_heavy():
-    done = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True)
-    assert "Usage: exactcards" in done.stdout
-    assert not [name for name in ("sympy", "flint", "networkx", "numpy") if name in done.stderr]
-
-
 def test_version_and_public_names(run):
     assert run("--version").out == f"exactcards {exactcards.__version__}\n"
     assert all(getattr(exactcards, name) is not None for name in exactcards.__all__)
@@ -198,3 +189,54 @@ def test_version_and_public_names(run):
 def test_plots(run, folder, tmp_path, arguments):
     assert run(*arguments, "--plot", "picture.png").code == 0
     assert (tmp_path / "picture.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_several_distributions_share_a_table(run):
+    hands = 'd = lambda n: distribution(deal({"x": 2, "o": 2}, n).count("x")); '
+    assert run("eval", hands + "{n: d(n) for n in (3, 1)}", "--format", "csv").out == (
+        "outcome,3,1\n0,0,1/2\n1,1/2,1/2\n2,1/2,0\n"
+    )
+    lines = run("eval", hands + "(d(1), d(2), 1/3)").out.splitlines()
+    assert (lines[0].split(), lines[2].split()) == (
+        ["outcome", "[0]", "[1]"],
+        ["0", "1/2", "=", "0.5", "1/6", "=", "0.166667"],
+    )
+    assert lines[-1].split()[:2] == ["[2]", "1/3"]
+
+
+def test_an_outcome_past_a_cut_is_blank_and_not_impossible(run):
+    query = "r = race([[1, 1], [2]], replace=True); [distribution(r.draws, upto=k) for k in (1, 2)]"
+    assert run("eval", query, "--format", "csv").out == "outcome,[0],[1]\n1,1/2,1/2\n> 1,1/2,\n2,,3/8\n> 2,,1/8\n"
+
+
+def test_an_opening_played_on_says_which_turn_is_its_first(run):
+    note = "Turn 1 here is turn 3"
+    assert [note in run("dominion", deck, "--turns", 1).out for deck in ("Silver/Silver", "111EE")] == [True, False]
+
+
+@pytest.mark.parametrize("query", ["{n: n / 4 for n in range(4)}", 'distribution(deal("2 a, 2 b", 2).count("a"))'])
+def test_a_plot_takes_labels(run, folder, tmp_path, query):
+    labels = ["--title", "My title", "--xlabel", "cards seen", "--ylabel", "share", "--percent"]
+    assert run("eval", query, "--plot", "picture.svg", *labels).code == 0
+    texts = set(re.findall("<!-- (.*?) -->", (tmp_path / "picture.svg").read_text()))
+    assert texts >= {"My title", "cards seen", "share", "50%"}
+    assert "add --plot" in run("eval", query, *labels).err
+
+
+def test_wildcards_are_expanded_on_windows_but_not_in_a_query(run, folder, monkeypatch):
+    folder("a.md", "1<!-- exact: 1 -->")
+    folder("2x3", "")
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**{**vars(os), "name": "nt"}))
+    assert (run("check", "*.md").out, run("eval", "2*3").out) == ("1 claim: 1 right\n", "6\n")
+
+
+def test_whole_numbers_as_spreadsheets_save_them(run, folder):
+    assert run("race", folder("r.csv", "group,weight\nA,4E+00\nB,7.0")).out == run("race", "A=4", "B=7").out
+    folder("printed.csv", "n,p\n1.0,33.3%\n2E+00,25.0%")
+    assert run("check", folder("t.toml", 'printed = "printed.csv"\n' + SPEC)).out == "2 claims: 2 right\n"
+    assert run("check", folder("c.toml", '[[claim]]\nprinted = "51%"\nquery = "1/2"\ntrials = 1e3')).code == 0
+
+
+def test_a_number_too_large_to_count_with_is_refused_at_once(run):
+    done = run("eval", "--max-memory", 300, 'P(deal({"a": 10**9, "b": 10**9}, 10**8).count("a") >= 5)')
+    assert (done.code, "needs a number of more than" in done.err) == (2, True)

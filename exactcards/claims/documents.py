@@ -11,16 +11,17 @@ from exactcards.claims.judging import NOT_THE_SAME, Options, settle
 from exactcards.claims.marks import Mark
 from exactcards.claims.prose import Printed, printed_before
 from exactcards.claims.report import Claim, Report, TiedTable
+from exactcards.claims.run import FORMS
 from exactcards.errors import ExactCardsError, shown
-from exactcards.files import below, read_source
+from exactcards.files import read_source
+from exactcards.folders import below
 from exactcards.printed import Edit, apply_edits
 from exactcards.query import Program
 from exactcards.render import grid
-from exactcards.tables import table
-from exactcards.tables.regenerate import difference
+from exactcards.tables.build import table
+from exactcards.tables.outputs import difference
+from exactcards.workers.steps import step
 
-FORMS = dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd"], "markdown")
-FORMS |= dict.fromkeys([".html", ".htm", ".xhtml"], "html") | dict.fromkeys([".tex", ".ltx"], "latex")
 _CONTEXT = 20_000  # characters before a comment; an exact fraction can be thousands of digits long
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -87,7 +88,7 @@ class Document:
     def _define(self, text: str) -> bool:
         """Run a comment that holds only assignments, and return whether it was one."""
         try:
-            program = self._program(text)
+            program = step(partial(self._program, text))
         except ExactCardsError:
             if (
                 not re.match(r"\s*[\w\s,]+=(?!=)[^;\n]*$", re.split("[;\n]", text.strip("; \n"))[-1])
@@ -100,7 +101,7 @@ class Document:
             raise ExactCardsError("the comment holds no query; write one after exact:")
         if not program.has_value:
             try:
-                program.run(self._scope)
+                step(partial(program.run, self._scope))
             except ExactCardsError:
                 self._forget(program.assigned)
                 raise
@@ -133,7 +134,8 @@ class Document:
             return self._path.parent / name
 
     def _tied_table(self, begin: Mark, end: Mark) -> None:
-        lines = grid(table(self._spec_path(begin.text), names=self._options.names)._table(), self._form).split("\n")
+        spec, names = self._spec_path(begin.text), self._options.names
+        lines = step(lambda: grid(table(spec, names=names)._table(), self._form), keep_result=True).split("\n")
         ending = _LINE_END.search(self._text, begin.end) or _LINE_END.search(self._text)
         newline = ending[0] if ending else "\n"
         lead = self._text[self._line_starts[self._line(begin.start) - 1] : begin.start]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import sympy
@@ -12,12 +13,13 @@ from exactcards.claims.report import Claim
 from exactcards.conditions import branch
 from exactcards.core.algebra import same_formula
 from exactcards.digits import as_fraction, decimal, is_real
-from exactcards.errors import ExactCardsError, shown
+from exactcards.errors import BudgetError, ExactCardsError, shown
 from exactcards.exact import exact, is_symbolic
 from exactcards.limits import metered
 from exactcards.printed import Edit, Judgement, apply_edits, judge
 from exactcards.query import Program
 from exactcards.render import LONGEST_ON_SCREEN, plain_text, require_plain
+from exactcards.workers.steps import step
 
 NOT_THE_SAME = "the difference does not cancel to 0"
 _INFINITY = re.compile(r"\s*([-−]?)\+?(∞|oo|\\infty|infinity|infinite)\s*", re.IGNORECASE)
@@ -75,6 +77,15 @@ def settle(
     claim: Claim, compute: Callable[[], Any], decide: Callable[[Any], Judgement]
 ) -> tuple[Claim, list[Edit] | None]:
     """Return a claim with its verdict, and the edits that correct it. A query that fails leaves it unchecked."""
+    try:
+        return step(partial(_settled, claim, compute, decide), keep_result=True)
+    except BudgetError as error:
+        return replace(claim, verdict="unchecked", note=str(error)), None
+
+
+def _settled(
+    claim: Claim, compute: Callable[[], Any], decide: Callable[[Any], Judgement]
+) -> tuple[Claim, list[Edit] | None]:
     try:
         with metered():
             value = compute()

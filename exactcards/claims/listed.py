@@ -1,6 +1,7 @@
 """Claims that are listed apart from their write-up: in a claim file, or in a spec's CSV of printed values."""
 
 import re
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -8,19 +9,21 @@ from exactcards.claims.judging import Options, judgement, settle
 from exactcards.claims.report import Claim
 from exactcards.errors import ExactCardsError, located, shown
 from exactcards.exact import whole
-from exactcards.files import below, read_text
+from exactcards.files import read_text
+from exactcards.folders import below
 from exactcards.printed import Judgement
 from exactcards.query import Program
 from exactcards.tables.build import Worked
 from exactcards.tables.printed_cells import printed_path
 from exactcards.tables.spec import spec_of
 from exactcards.tables.stored import Stored, define
+from exactcards.workers.steps import step
 
 _KEYS = {
     "printed": (str, int),
     "query": str,
     "quote": str,
-    "trials": int,
+    "trials": (int, Decimal),
     "variance": str,
     "erratum": bool,
     "note": str,
@@ -64,7 +67,7 @@ def claim_file(stored: Stored, options: Options) -> list[Claim]:
         path = below(stored.path.parent, settings["document"]) if "document" in settings else None
         document = read_text(path) if path else ""
     try:
-        define(settings.get("let", ""), scope, "let")
+        step(partial(define, settings.get("let", ""), scope, "let"))
     except ExactCardsError as error:
         failure = str(error)
     for line, entry in entries:

@@ -1,10 +1,10 @@
 """What a check found, as data and as a report that a writer can act on."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactcards.render import Shown, Table, escape
+from exactcards.escaping import escape
 
 VERDICTS = ("right", "truncated", "noise", "wrong", "unchecked")
 
@@ -56,7 +56,7 @@ class TiedTable:
 
 
 @dataclass(repr=False)
-class Report(Shown):
+class Report:
     """The claims and tied tables of some files, in order."""
 
     claims: list[Claim] = field(default_factory=list)
@@ -98,9 +98,17 @@ class Report(Shown):
         tables = [table for table in self.tables if table.verdict != "current"]
         return "\n".join([*map(str, notable), *map(str, tables), self._summary()])
 
-    def _table(self) -> Table:
+    def _without_fixes(self) -> "Report":
+        """Return the report as it stands when the corrected file could not be written."""
+        tables = [replace(table, verdict="stale") if table.verdict == "fixed" else table for table in self.tables]
+        return replace(self, claims=[replace(claim, fixed=False) for claim in self.claims], tables=tables)
+
+    def _repr_html_(self) -> str:
+        from exactcards.render import Table, render
+
         rows = [[f"{c.file}:{c.line}", c.printed, c.verdict, c._brief, c.correction or "", c.note] for c in self.claims]
-        return Table(["place", "printed", "verdict", "exact", "correction", "note"], rows, notes=[self._summary()])
+        headings = ["place", "printed", "verdict", "exact", "correction", "note"]
+        return render([Table(headings, rows, notes=[self._summary()])], "html", on_screen=True)
 
     def _data(self) -> dict[str, Any]:
         claims = [{key: value for key, value in vars(claim).items() if key != "_brief"} for claim in self.claims]

@@ -1,76 +1,59 @@
-"""Checking some files and folders."""
+"""A run over some files and folders: finding the files, gathering their reports, and writing their corrections.
 
-from collections.abc import Iterable, Mapping
-from functools import partial
+The command line's main process imports this, so it must import nothing that evaluates.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-from exactcards import parallel
-from exactcards.claims.documents import FORMS, Document
-from exactcards.claims.judging import Options
-from exactcards.claims.listed import claim_file, printed_table
 from exactcards.claims.report import Report
-from exactcards.errors import ExactCardsError, shown
-from exactcards.files import search, write_atomically
-from exactcards.query import given_names
-from exactcards.tables.stored import read_stored
+from exactcards.errors import BudgetError, ExactCardsError
+from exactcards.files import version_of, write_atomically
+from exactcards.folders import Found, search
+
+FORMS = dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd"], "markdown")
+FORMS |= dict.fromkeys([".html", ".htm", ".xhtml"], "html") | dict.fromkeys([".tex", ".ltx"], "latex")
 
 
-def _check_file(found: tuple[Path, bool], options: Options) -> tuple[Report, bytes | None] | str:
-    """Return a file's report and corrected bytes, or what is wrong with the file."""
-    path, named = found
-    try:
-        if path.suffix.lower() != ".toml":
-            document = Document(path, options)
-            return document.report, document.corrected
-        stored = read_stored(path, named=named)
-        claims = [] if not stored else (claim_file if stored.kind == "claim" else printed_table)(stored, options)
-        return Report(claims), None
-    except ExactCardsError as error:
-        return str(error)
+class Checked(NamedTuple):
+    """The report on one file, and its new bytes if anything in it is to be fixed."""
+
+    report: Report
+    corrected: bytes | None = None
 
 
 def check_all(
-    paths: Iterable[str | PathLike[str]], options: Options, *, strict: bool, jobs: int, may_be_empty: bool = False
+    paths: Sequence[str | PathLike[str]],
+    check_files: Callable[[list[Found]], Iterable[Checked | ExactCardsError]],
+    *,
+    strict: bool,
+    may_be_empty: bool = False,
 ) -> tuple[Report, list[str]]:
-    """Return the report on every file that could be read, and the errors of the others."""
-    paths = list(paths)
-    files = list(search(paths, [*FORMS, ".toml"]).items())
-    report, errors = Report(strict=strict), []
-    for (path, _), result in zip(files, parallel.each(partial(_check_file, options=options), files, jobs), strict=True):
-        if isinstance(result, str):
-            errors.append(result)
+    """Return the report on every file that could be read, and what went wrong with the others."""
+    files, errors = search(paths, [*FORMS, ".toml"])
+    versions = [version_of(file.path) for file in files]
+    report = Report(strict=strict)
+    for (path, _), version, outcome in zip(files, versions, list(check_files(files)), strict=True):
+        if isinstance(outcome, ExactCardsError):
+            unplaced = isinstance(outcome, BudgetError) and str(path) not in str(outcome)
+            errors.append(f"{path}: {outcome}" if unplaced else str(outcome))
             continue
-        if result[1] is not None:
-            write_atomically(path, result[1])
-        report.claims += result[0].claims
-        report.tables += result[0].tables
+        if version_of(path) != version:
+            errors.append(f"{path}: it changed while it was checked, so it was left as it is; check it again")
+            continue
+        found = outcome.report
+        if outcome.corrected is not None:
+            try:
+                write_atomically(path, outcome.corrected)
+            except ExactCardsError as error:
+                errors.append(str(error))
+                found = found._without_fixes()
+        report.claims += found.claims
+        report.tables += found.tables
     if not (report.claims or report.tables or errors or may_be_empty):
         errors.append(
             f"no claims are in {', '.join(map(str, paths)) or 'no path at all'}; "
             "mark a number like this: 53.0%<!-- exact: QUERY -->"
         )
-    return report, errors
-
-
-def check(
-    *paths: str | PathLike[str],
-    fix: bool = False,
-    strict: bool = False,
-    decimal: str | None = None,
-    names: Mapping[str, Any] | None = None,
-    jobs: int = 1,
-) -> Report:
-    """Return the verdicts on the claims in some files and folders, as ``exactcards check`` does.
-
-    `decimal` is "point" or "comma", for numbers that read two ways. `names` are values for the queries.
-    """
-    if decimal not in (None, "point", "comma"):
-        raise ExactCardsError(f"decimal must be 'point' or 'comma', not {shown(decimal)}")
-    if not all(isinstance(path, str | PathLike) for path in paths):
-        raise ExactCardsError("check takes paths one by one, as in check('post.md') or check(*paths)")
-    report, errors = check_all(paths, Options(given_names(names), decimal, fix), strict=strict, jobs=jobs)
-    if errors:
-        raise ExactCardsError("\n".join(errors))
-    return report
+    return report, list(dict.fromkeys(errors))

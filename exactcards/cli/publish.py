@@ -1,14 +1,39 @@
-"""``exactcards tables`` and ``exactcards check``."""
+"""``exactcards tables`` and ``exactcards check``. Workers evaluate, and only this process writes."""
 
-import json
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactcards.cli.common import budgeted, complain, decimal_option, jobs_option, own_names, say, with_option
+from exactcards.cli.common import ANY_PATH, budgeted, decimal_option, jobs_option, outcomes_of, results_of, with_option
+from exactcards.cli.terminal import complain
+from exactcards.errors import ExactCardsError
+from exactcards.folders import Found, search
+
+if TYPE_CHECKING:
+    from exactcards.tables.outputs import Output
+
+
+def _write_all(outputs: list["Output"], errors: list[str]) -> int:
+    """Write each stale file that can be written, and return how many were. Failures are added to `errors`."""
+    stale, written = [output for output in outputs if output.stale], 0
+    for output in stale:
+        output.require_replaceable()
+    for output in outputs:
+        if not output.stale:
+            output.record()
+            continue
+        try:
+            copy = output.write()
+        except ExactCardsError as error:
+            errors.append(str(error))
+        else:
+            written += 1
+            print(f"wrote {output.path}" + (f"; what it held may be your own, and is kept in {copy}" if copy else ""))
+    return written
 
 
 @click.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.argument("paths", nargs=-1, type=ANY_PATH, metavar="[PATH]...")
 @click.option(
     "--check", "checking", is_flag=True, help="Write nothing; show what differs, and exit 1 if anything does."
 )
@@ -17,27 +42,30 @@ from exactcards.cli.common import budgeted, complain, decimal_option, jobs_optio
 @budgeted
 def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> int:
     """Regenerate tables from their specs (default: tables/)."""
-    from exactcards.files import write_atomically
-    from exactcards.tables.regenerate import difference, generate
+    from exactcards.tables.outputs import difference
 
-    outputs = generate(paths or ["tables"], own_names(models), jobs)
-    stale = [output for output in outputs if output.stale]
-    for output in stale if not checking else ():
-        output.require_ours()
-    for path, before, text in stale:
+    files, errors = search(paths or ["tables"], [".toml"])
+    found = results_of("publishing.generated", [{"file": file, "models": models} for file in files], jobs)
+    if all(outputs is None for outputs in found):
+        errors.append(f"no table spec is in {', '.join(paths or ['tables'])}; a spec is TOML with [[column]]")
+    else:
+        outputs = [output for outputs in found for output in outputs or ()]
+        stale = [output for output in outputs if output.stale]
         if checking:
-            say(difference(before or "", text, path) or f"{path}: its last line end differs")
+            for path, _, before, text in stale:
+                print(difference(before or "", text, path) or f"{path}: its last line end differs")
+            outcome = f"{len(stale)} stale" + (f"; run {' '.join(['exactcards tables', *paths])}" if stale else "")
         else:
-            write_atomically(path, text.encode("utf-8", "replace"))
-            say(f"wrote {path}")
-    advice = f"; run {' '.join(['exactcards tables', *paths])}" if checking and stale else ""
-    count = f"{len(outputs)} table{'s' * (len(outputs) != 1)}"
-    say(f"{count}: {len(outputs) - len(stale)} current, {len(stale)} {'stale' if checking else 'written'}{advice}")
-    return 1 if checking and stale else 0
+            written = _write_all(outputs, errors)
+            outcome = f"{written} written" + (f", {len(stale) - written} not written" if written < len(stale) else "")
+        print(f"{len(outputs)} table{'s' * (len(outputs) != 1)}: {len(outputs) - len(stale)} current, {outcome}")
+    for error in errors:
+        complain(error)
+    return 2 if errors else 1 if checking and stale else 0
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.argument("paths", nargs=-1, required=True, type=ANY_PATH, metavar="PATH...")
 @click.option("--fix", is_flag=True, help="Correct the digits of wrong and truncated claims, and regenerate tables.")
 @click.option("--strict", is_flag=True, help="Fail on a truncated number too.")
 @click.option("--json", "as_json", is_flag=True, help="Give every claim as JSON.")
@@ -46,30 +74,23 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 @with_option
 @jobs_option
 @budgeted
-def check(
-    paths: list[str],
-    fix: bool,
-    strict: bool,
-    as_json: bool,
-    allow_empty: bool,
-    decimal: str | None,
-    models: list[str],
-    jobs: int,
-) -> int:
+def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs: int, **options: Any) -> int:
     """Check the numbers in Markdown, HTML and LaTeX files, claim files and folders of them.
 
     \b
     Mark a number with the query that it should equal:
     53.0%<!-- exact: P(dominion.turn("1111111EEE22").coins >= 5) -->
     """
-    from exactcards.claims.judging import Options
-    from exactcards.claims.run import check_all
-    from exactcards.query import given_names
+    import json
 
-    options = Options(given_names(own_names(models)), decimal, fix)
-    report, errors = check_all(paths, options, strict=strict, jobs=jobs, may_be_empty=allow_empty)
+    from exactcards.claims.run import check_all
+
+    def check_files(files: list[Found]) -> list[Any]:
+        return outcomes_of("publishing.checked", [{"file": file, **options} for file in files], jobs)
+
+    report, errors = check_all(paths, check_files, strict=strict, may_be_empty=allow_empty)
     if report.claims or report.tables or not errors:
-        say(json.dumps(report._data(), indent=2) if as_json else str(report))
+        print(json.dumps(report._data(), indent=2) if as_json else report)
     for error in errors:
         complain(error)
     return 2 if errors else report.exit_code

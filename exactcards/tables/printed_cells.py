@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exactcards.errors import ExactCardsError, located, shown, suggestion
-from exactcards.files import below, read_text
-from exactcards.sheets import read_sheet, tidy
+from exactcards.files import read_text
+from exactcards.folders import below
+from exactcards.sheets import read_sheet, tidy, whole_number
 from exactcards.tables.spec import Spec
 
 
@@ -21,6 +22,12 @@ class PrintedCell(NamedTuple):
 def is_bare(text: str) -> bool:
     """Return whether a cell is a number with no form of its own, to which a heading's percent sign applies."""
     return bool(re.fullmatch(r"[<>≤≥~≈\s]*[\d.,]+(?:\s?[-–±]\s?[\d.,]+)?", text))
+
+
+def _plain_if_whole(text: str) -> str:
+    """Return a label such as 7.0 or 7E+00, as a spreadsheet may save it, as 7."""
+    number = whole_number(text)
+    return text if number is None else str(number)
 
 
 def printed_path(spec: Spec) -> Path:
@@ -47,8 +54,9 @@ def read_printed(spec: Spec, labels: Sequence[str]) -> list[PrintedCell]:
             hint = suggestion(other, [column.heading for column in spec.columns])
             raise ExactCardsError(f"the spec has no column {shown(other)}; {hint}")
         for line, found in ((row.line, row.cells) for row in sheet.rows):
-            label = ", ".join(found[str(place)] for place in range(spec.labels))
-            row = rows.get(label, rows.get(label.casefold()))
+            written = [found[str(place)] for place in range(spec.labels)]
+            label, as_whole = ", ".join(written), ", ".join(map(_plain_if_whole, written))
+            row = next((rows[key] for key in (label, label.casefold(), as_whole.casefold()) if key in rows), None)
             if row is None:
                 raise ExactCardsError(f"line {line}: the spec has no row {shown(label)}; {suggestion(label, labels)}")
             for place in range(spec.labels, len(spec.columns)):

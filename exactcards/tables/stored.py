@@ -11,7 +11,8 @@ from typing import Any
 
 from exactcards.decks import read_deck_file
 from exactcards.errors import ExactCardsError, located, shown, suggestion
-from exactcards.files import below, read_text
+from exactcards.files import read_text
+from exactcards.folders import below
 from exactcards.query import Program
 
 FORMAT = 1
@@ -28,7 +29,8 @@ def checked(data: Any, keys: Mapping[str, Any], required: tuple[str, ...] = ()) 
             raise ExactCardsError(f"{key!r} is not a key here; {suggestion(key, keys)}")
         types = keys[key] if isinstance(keys[key], tuple) else (keys[key],)
         if type(value) not in types:
-            raise ExactCardsError(f"{key} must be {' or '.join(_TYPE_NAMES[t] for t in types)}, not {value}")
+            wanted = " or ".join(_TYPE_NAMES[kind] for kind in types if kind in _TYPE_NAMES)
+            raise ExactCardsError(f"{key} must be {wanted}, not {value}")
     for key in required:
         if key not in data:
             raise ExactCardsError(f"the key {key!r} is missing; add it")

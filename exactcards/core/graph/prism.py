@@ -9,7 +9,8 @@ from exactcards.conditions import branch
 from exactcards.core.field import expression
 from exactcards.core.graph.solver import Rows
 from exactcards.digits import fraction_text
-from exactcards.render import escape, plain_text
+from exactcards.escaping import escape
+from exactcards.render import plain_text
 
 _RESERVED = re.compile(
     r"[ACEFGIPRSUWX]|[PR](max|min)|(end)?(init|invariant|module|observables|rewards|system)|bool|ceil|chain"

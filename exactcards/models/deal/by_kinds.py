@@ -55,13 +55,14 @@ def single_total(deck: Deck, quantity: Term) -> Law | None:
     stride = size * ((max(kinds) - least) // step) + 1  # t is x to this power
     if (size + 1) * stride > min(meter().limits.states, 20 * comb(len(kinds) + size, size)):
         return None
+    all_deals = deals(deck.size, sizes)  # first, since it refuses numbers that are too large
     product = fmpz_poly([1])
     for value, count in kinds.items():
         meter().tick()
         factor = fmpz_poly([comb(count, taken) for taken in range(min(count, size) + 1)])
         product = product.mul_low(factor.inflate(stride + (value - least) // step), (size + 1) * stride)
     ways = product.right_shift(size * stride).coeffs()
-    return Law({least * size + step * i: w for i, w in enumerate(ways) if w}, deals(deck.size, sizes))
+    return Law({least * size + step * i: w for i, w in enumerate(ways) if w}, all_deals)
 
 
 @cache
@@ -133,6 +134,7 @@ class _Fold:
 
     def law(self) -> Law:
         deck, full, gauge = self._deck, self._room.full, meter()
+        all_deals = deals(deck.size, self._room.sizes)  # first, since it refuses numbers that are too large
         kinds = [(self._touched(kind[0]), kind) for kind in lump(deck, self._leaves, [0] * len(deck.names))]
         kinds.sort(key=lambda item: [i for i in item[0] if not self._shapes[i]] or [len(self._leaves)])
         last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
@@ -160,7 +162,7 @@ class _Fold:
                     states[state] = rooms
                 else:
                     settled.append((state[0], total(w * self._ways(unseen, left - full) for left, w in rooms.items())))
-        return Law(gather(settled), deals(deck.size, self._room.sizes))
+        return Law(gather(settled), all_deals)
 
 
 def fold_kinds(deck: Deck, question: Term) -> Law:

@@ -19,6 +19,11 @@ def _from_line(line: str, catalogue: Catalogue) -> Iterator[tuple[Card, int]]:
         yield catalogue.find(name), 1 if count is None else count
 
 
+def is_opening(text: str) -> bool:
+    """Return whether a deck is written as the two cards bought on the first two turns, such as "Smithy/Silver"."""
+    return bool(re.fullmatch(r"[^\d/,]+/[^\d/,]+", tidy(text)))
+
+
 def _from_text(text: str, catalogue: Catalogue, opening: bool) -> Iterator[tuple[Card, int]]:
     word = tidy(text)
     if set(word) <= set(LETTERS):
@@ -29,7 +34,7 @@ def _from_text(text: str, catalogue: Catalogue, opening: bool) -> Iterator[tuple
             f"{stray!r} in the deck {shown(text)} is no card; the letters are 1 2 3 (Copper, Silver, Gold), "
             "E or e (Estate), S (Smithy), c (Chapel) and X (a blank)"
         )
-    elif opening and re.fullmatch(r"[^\d/,]+/[^\d/,]+", word):
+    elif opening and is_opening(word):
         yield from STARTING_DECK.items()
         yield from ((card, 1) for card in opening_cards(word, catalogue))
     else:

@@ -2,16 +2,19 @@
 
 from typing import Any
 
-import click
+import sympy
 
-from exactcards.cli import common
+import exactcards as ec
+from exactcards import formulas
 from exactcards.errors import ExactCardsError
+from exactcards.exact import whole
+from exactcards.limits import metered
+from exactcards.render import Table
+from exactcards.reports import common
 
 
 def _examples(pack: Any, cards: int, by_phasing: bool, wanted: int) -> dict[str, Any]:
     """Return the first collection with each string, or each string and phasing."""
-    from exactcards.limits import metered
-
     found: dict[str, Any] = {}
     with metered() as gauge, gauge.task("looking for cards to draw"):
         for collection in pack.collections(cards):
@@ -23,28 +26,9 @@ def _examples(pack: Any, cards: int, by_phasing: bool, wanted: int) -> dict[str,
     return dict(sorted(found.items()))
 
 
-@click.command("set")
-@click.option("--properties", type=int, default=4, help="Properties of a card [default: 4].")
-@click.option("--values", default="3", help="Values of a property; with --formula, also a symbol [default: 3].")
-@click.option("--cards", type=int, help="Cards in a collection [default: as many as values].")
-@click.option("--phasing", is_flag=True, help="Split each string by its phasing.")
-@click.option("--formula", is_flag=True, help="Print the count of any string as a formula.")
-@click.option(
-    "--format", "form", type=click.Choice([*common.FORMATS, "python"]), default="text", help="How to write it."
-)
-@common.plot_option
-@common.budgeted
-def set_command(
+def report(
     properties: int, values: str, cards: int | None, phasing: bool, formula: bool, form: str, plot: str | None
-) -> None:
-    """Count the collections of Set cards with each string."""
-    import sympy
-
-    import exactcards as ec
-    from exactcards import formulas
-    from exactcards.exact import whole
-    from exactcards.render import Table
-
+) -> str:
     if formula:
         if plot:
             raise ExactCardsError("a formula has no picture; drop --plot or --formula")
@@ -52,10 +36,8 @@ def set_command(
         names = ("uniform", "diverse", "broken") if phasing else (None,)
         found = {name or "any": ec.set_formula(count, cards, phasing=name) for name in names}
         if write := {"text": formulas.as_text, "latex": formulas.as_latex, "python": formulas.as_python}.get(form):
-            common.say("\n".join(f"{name}: " * phasing + write(value) for name, value in found.items()))
-        else:
-            common.show([Table(["phasing", "collections"], list(found.items()))], form)
-        return
+            return "\n".join(f"{name}: " * phasing + write(value) for name, value in found.items())
+        return common.written([Table(["phasing", "collections"], list(found.items()))], form)
     if form == "python":
         raise ExactCardsError("--format python is for formulas; add --formula")
     size = whole(values, "--values", 2)
@@ -74,4 +56,6 @@ def set_command(
         notes = [f"{total} collections of {cards} cards, of which {sets} are sets: {sets / total}."]
     if plot:
         common.draw(plot, "set_cards", _examples(pack, cards, phasing, len(counts)))
-    common.show([Table(["string", *["phasing"] * phasing, "collections", "share", "exact"], rows, notes=notes)], form)
+    return common.written(
+        [Table(["string", *["phasing"] * phasing, "collections", "share", "exact"], rows, notes=notes)], form
+    )

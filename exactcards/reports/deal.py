@@ -2,16 +2,14 @@
 
 import os
 import re
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import click
-
-from exactcards.cli import common
+import exactcards as ec
+from exactcards.decks import DeckList, read_deck, read_deck_file
 from exactcards.errors import ExactCardsError, shown
-
-if TYPE_CHECKING:
-    from exactcards.decks import DeckList
+from exactcards.render import Table
+from exactcards.reports import common
 
 
 def _numbers(text: str, flag: str) -> list[int]:
@@ -32,7 +30,7 @@ def _members(text: str, deck: dict[str, int]) -> list[str]:
     return members
 
 
-def _notes(deck: "DeckList") -> list[str]:
+def _notes(deck: DeckList) -> list[str]:
     """Return what a reader needs to see that the list was understood: its size, categories and other parts."""
     notes = [f"The deck has {sum(deck.values())} cards."]
     if sizes := deck.category_sizes():
@@ -42,17 +40,7 @@ def _notes(deck: "DeckList") -> list[str]:
     return notes
 
 
-@click.command()
-@click.argument("deckfile")
-@click.argument("cards", nargs=-1, metavar="[CARD_OR_TAG]...")
-@click.option("--tag", "tags", metavar="NAME=CARD,CARD", multiple=True, help="Count some cards together.")
-@click.option("--without", metavar="CARD", multiple=True, help="Take out one copy, such as an unmarked commander.")
-@click.option("--at-least", metavar="K[,K...]", default="1", help="Copies wanted [default: 1].")
-@click.option("--seen", metavar="N[-N]", help="Cards seen [default: 5-12].")
-@common.format_option
-@common.plot_option
-@common.budgeted
-def deal(
+def report(
     deckfile: str,
     cards: list[str],
     tags: list[str],
@@ -61,16 +49,7 @@ def deal(
     seen: str | None,
     form: str,
     plot: str | None,
-) -> None:
-    """Report the chance of at least k copies, by the number of cards seen.
-
-    DECKFILE is a deck list in a file, or typed out ('4 Opt, 56 Island'). With no card named, the report is on
-    the tags, or else on every card. A category of the list can be named as a tag can.
-    """
-    import exactcards as ec
-    from exactcards.decks import read_deck, read_deck_file
-    from exactcards.render import Table
-
+) -> str:
     typed = not os.path.exists(deckfile) and re.search(r"^\d+x? \S.*[^./\\]{5}$|\d, |, \d|\sx\d", deckfile)
     deck = read_deck(deckfile) if typed else read_deck_file(Path(deckfile))
     for card in without:
@@ -92,7 +71,7 @@ def deal(
     rows = [[name, k, n, *common.chance_cells(p)] for (name, k), row in chances.items() for n, p in row.items()]
     table = Table(["card", "at least", "cards seen", "chance", "exact"], rows, notes=_notes(deck))
     series = {f"{name}, {k} or more": row for (name, k), row in chances.items()}
-    common.draw(plot, "curves", series, across="cards seen", up="probability")
-    common.show([table], form)
+    common.draw(plot, "curves", series, across="cards seen", up="probability", percent=True)
     if form == "csv" and deck.left_out:  # CSV has no place for notes
-        common.complain(" ".join(table.notes))
+        print("exactcards:", *table.notes, file=sys.stderr, flush=True)
+    return common.written([table], form)

@@ -3,15 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
-from exactcards.cli import common
+import exactcards as ec
 from exactcards.errors import ExactCardsError, located, shown
+from exactcards.render import Table, decimal_cell
+from exactcards.reports import common
+from exactcards.reports.weights import read_weights
 
 
 def _groups(arguments: list[str], decimal: str | None) -> dict[str, list[Any]]:
-    from exactcards.cli.weights import read_weights
-
     if len(arguments) == 1 and ("=" not in arguments[0] or Path(arguments[0][:255]).is_file()):
         return read_weights(Path(arguments[0]), decimal)
     groups: dict[str, list[Any]] = {}
@@ -29,17 +28,7 @@ def _groups(arguments: list[str], decimal: str | None) -> dict[str, list[Any]]:
     return groups
 
 
-@click.command()
-@click.argument("groups", nargs=-1, required=True)
-@click.option("--need", metavar="N[,N...]", help="Cards to win, for all groups or for each [default: all].")
-@click.option("--replace", is_flag=True, help="Cards go back after each draw.")
-@click.option("--repeats", is_flag=True, help="With --replace, a card counts each time it is drawn.")
-@click.option("--blanks", metavar="W[,W...]", default="", help="Weights of cards in no group.")
-@common.decimal_option
-@common.format_option
-@common.plot_option
-@common.budgeted
-def race(
+def report(
     groups: list[str],
     need: str | None,
     replace: bool,
@@ -48,14 +37,7 @@ def race(
     decimal: str | None,
     form: str,
     plot: str | None,
-) -> None:
-    """Report which group of weighted cards is completed first.
-
-    GROUPS are words like Grand=170000,170000,105, or one CSV file with the columns group and weight.
-    """
-    import exactcards as ec
-    from exactcards.render import Table, decimal_cell
-
+) -> str:
     weights = _groups(groups, decimal)
     needs: Any = need and common.split_names(need)
     needs = needs[0] if needs and len(needs) == 1 else needs
@@ -66,6 +48,6 @@ def race(
     headings, rows = common.with_bars(rows, list(chances.values()), ["group", "chance to win", "exact"], form)
     mean = ec.E(game.draws)
     common.draw(plot, "bars", {"": chances}, title="Chance to win", across="group")
-    common.show(
+    return common.written(
         [Table(headings, rows), Table(["draws", "decimal", "exact"], [["mean", decimal_cell(mean, 10), mean]])], form
     )

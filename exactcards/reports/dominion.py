@@ -4,16 +4,17 @@ import os
 from pathlib import Path
 from typing import Any
 
-import click
-
-from exactcards.cli import common
+import exactcards as ec
 from exactcards.errors import ExactCardsError, shown
+from exactcards.files import read_text
+from exactcards.models.dominion.decklist import is_opening
+from exactcards.query import evaluate
+from exactcards.render import Table, bar, decimal_cell
+from exactcards.reports import common
 
 
 def _rules(text: str | None) -> list[Any]:
     """Return buying or trashing rules, from "Gold, Smithy:1" or from a list in the query language."""
-    from exactcards.query import evaluate
-
     if text and text.lstrip().startswith("["):
         return list(evaluate(text))
     return [tuple(map(str.strip, rule.split(":"))) for rule in common.split_names(text or "")]
@@ -26,8 +27,6 @@ def _order_notes(models: dict[str, Any]) -> list[str]:
 
 def _side_by_side(columns: dict[str, dict[str, Any]], notes: list[str], form: str) -> Any:
     """Return a table with a decimal and an exact column for each name. Rows whose label has "mean" are no chances."""
-    from exactcards.render import Table, bar, decimal_cell
-
     rows = []
     with_bars = form == "text" and len(columns) == 1
     for label in max(columns.values(), key=len):
@@ -41,8 +40,6 @@ def _side_by_side(columns: dict[str, dict[str, Any]], notes: list[str], form: st
 
 
 def _turns(decks: dict[str, Any], play: Any, size: int, form: str, plot: str | None) -> list[Any]:
-    import exactcards as ec
-
     turns = {name: ec.dominion.turn(deck, play=play, size=size) for name, deck in decks.items()}
     coins = {name: ec.distribution(turn.coins) for name, turn in turns.items()}
     columns = {
@@ -55,8 +52,6 @@ def _turns(decks: dict[str, Any], play: Any, size: int, form: str, plot: str | N
 
 
 def _openings(names: list[str], play: Any, form: str, plot: str | None) -> list[Any]:
-    import exactcards as ec
-
     games = {name: ec.dominion.opening(name, play=play) for name in names}
     columns, best = {}, {}
     for name, game in games.items():
@@ -71,10 +66,10 @@ def _openings(names: list[str], play: Any, form: str, plot: str | None) -> list[
     return [_side_by_side(columns, _order_notes(games), form)]
 
 
-def _strategies(games: dict[str, Any], turns: int, goal: str | None, form: str, plot: str | None) -> list[Any]:
-    import exactcards as ec
-    from exactcards.render import Table, decimal_cell
-
+def _strategies(
+    games: dict[str, Any], openings: list[str], turns: int, goal: str | None, form: str, plot: str | None
+) -> list[Any]:
+    """Return a table by turn for each game. `openings` name those whose decks are as they stand after turn 2."""
     count, _, card = (goal or "1 Province").strip().partition(" ")
     if not count.isdecimal() or not card:
         raise ExactCardsError(f"--goal {shown(goal)} needs a number and a card, as in --goal '4 Provinces'")
@@ -86,26 +81,15 @@ def _strategies(games: dict[str, Any], turns: int, goal: str | None, form: str, 
         rows = [[turn, decimal_cell(mean), cells[turn][0], mean, cells[turn][1]] for turn, mean in means.items()]
         headings = ["turn", "mean coins", f"has {count} {card}", "mean coins, exact", f"has {count} {card}, exact"]
         headings, rows = common.with_bars(rows, list(means.values()), headings, form)
-        tables.append(Table(headings, rows, name, _order_notes({name: game})))
-        curves[name] = reached if goal else means
-    labels = {"title": f"Owning {goal}", "up": "probability"} if goal else {"title": "Mean coins", "up": "coins"}
-    common.draw(plot, "curves", curves, across="turn", **labels)
+        notes = [f"Turn 1 here is turn 3 of the game, since {name} is already bought."] * (name in openings)
+        tables.append(Table(headings, rows, name, notes + _order_notes({name: game})))
+        curves[f"{name} (turn 1 is its turn 3)" if name in openings else name] = reached if goal else means
+    title, up = (f"Owning {goal}", "probability") if goal else ("Mean coins", "coins")
+    common.draw(plot, "curves", curves, title=title, across="turn", up=up, percent=bool(goal))
     return tables
 
 
-@click.command()
-@click.argument("decks", nargs=-1, metavar="[DECK]...")
-@click.option("--play", metavar="CARDS", help="The order of actions, such as 'Village, Smithy'.")
-@click.option("--size", type=click.IntRange(1), default=5, help="Cards in the first hand [default: 5].")
-@click.option("--opening", is_flag=True, help="Report turns 3 and 4; each DECK is a pair such as Smithy/Silver.")
-@click.option("--turns", type=click.IntRange(1), help="Report a strategy by turn, for so many turns.")
-@click.option("--buy", metavar="RULES", help="What to buy, with any most to own: 'Province, Gold, Smithy:1, Silver'.")
-@click.option("--trash", metavar="RULES", help="What Chapel trashes, with any fewest to keep: 'Estate, Copper:2'.")
-@click.option("--goal", metavar="'N CARD'", help="What to own by each turn [default: 1 Province].")
-@common.format_option
-@common.plot_option
-@common.budgeted
-def dominion(
+def report(
     decks: list[str],
     play: str | None,
     size: int,
@@ -116,14 +100,7 @@ def dominion(
     goal: str | None,
     form: str,
     plot: str | None,
-) -> None:
-    """Report the coins of Dominion decks, openings or a strategy.
-
-    A DECK is a list ('7 Copper, 3 Estates, Smithy'), a word (1111111EEES), or a file that holds one.
-    """
-    import exactcards as ec
-    from exactcards.files import read_text
-
+) -> str:
     order = None if play is None else common.split_names(play)
     if (buy or trash or goal) and not turns:
         raise ExactCardsError("--buy, --trash and --goal describe a game; add --turns, such as --turns 10")
@@ -135,7 +112,8 @@ def dominion(
     if turns:
         rules: dict[str, Any] = {"buy": _rules(buy), "trash": _rules(trash), "play": order}
         games = {name: ec.dominion.game(turns, deck=deck, **rules) for name, deck in lists.items()}
-        tables = _strategies(games, turns, goal, form, plot)
+        openings = [name for name, deck in lists.items() if is_opening(deck)]
+        tables = _strategies(games, openings, turns, goal, form, plot)
     else:
         tables = _openings(decks, order, form, plot) if opening else _turns(lists, order, size, form, plot)
-    common.show(tables, form)
+    return common.written(tables, form)

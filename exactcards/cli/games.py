@@ -1,0 +1,86 @@
+"""The commands that report on one game: ``race``, ``dominion``, ``deal`` and ``set``."""
+
+from typing import Any
+
+import click
+
+from exactcards.cli.common import (
+    ANY_PATH,
+    budgeted,
+    decimal_option,
+    format_option,
+    formula_format_option,
+    plot_option,
+    print_report,
+)
+
+
+@click.command()
+@click.argument("groups", nargs=-1, required=True)
+@click.option("--need", metavar="N[,N...]", help="Cards to win, for all groups or for each [default: all].")
+@click.option("--replace", is_flag=True, help="Cards go back after each draw.")
+@click.option("--repeats", is_flag=True, help="With --replace, a card counts each time it is drawn.")
+@click.option("--blanks", metavar="W[,W...]", default="", help="Weights of cards in no group.")
+@decimal_option
+@format_option
+@plot_option
+@budgeted
+def race(**arguments: Any) -> None:
+    """Report which group of weighted cards is completed first.
+
+    GROUPS are words like Grand=170000,170000,105, or one CSV file with the columns group and weight.
+    """
+    print_report("race", arguments)
+
+
+@click.command()
+@click.argument("decks", nargs=-1, metavar="[DECK]...")
+@click.option("--play", metavar="CARDS", help="The order of actions, such as 'Village, Smithy'.")
+@click.option("--size", type=click.IntRange(1), default=5, help="Cards in the first hand [default: 5].")
+@click.option("--opening", is_flag=True, help="Report turns 3 and 4; each DECK is a pair such as Smithy/Silver.")
+@click.option("--turns", type=click.IntRange(1), help="Report a strategy by turn, for so many turns.")
+@click.option("--buy", metavar="RULES", help="What to buy, with any most to own: 'Province, Gold, Smithy:1, Silver'.")
+@click.option("--trash", metavar="RULES", help="What Chapel trashes, with any fewest to keep: 'Estate, Copper:2'.")
+@click.option("--goal", metavar="'N CARD'", help="What to own by each turn [default: 1 Province].")
+@format_option
+@plot_option
+@budgeted
+def dominion(**arguments: Any) -> None:
+    """Report the coins of Dominion decks, openings or a strategy.
+
+    A DECK is a list ('7 Copper, 3 Estates, Smithy'), a word (1111111EEES), or a file that holds one.
+    """
+    print_report("dominion", arguments)
+
+
+@click.command()
+@click.argument("deckfile", type=ANY_PATH)
+@click.argument("cards", nargs=-1, metavar="[CARD_OR_TAG]...")
+@click.option("--tag", "tags", metavar="NAME=CARD,CARD", multiple=True, help="Count some cards together.")
+@click.option("--without", metavar="CARD", multiple=True, help="Take out one copy, such as an unmarked commander.")
+@click.option("--at-least", metavar="K[,K...]", default="1", help="Copies wanted [default: 1].")
+@click.option("--seen", metavar="N[-N]", help="Cards seen [default: 5-12].")
+@format_option
+@plot_option
+@budgeted
+def deal(**arguments: Any) -> None:
+    """Report the chance of at least k copies, by the number of cards seen.
+
+    DECKFILE is a deck list in a file, or typed out ('4 Opt, 56 Island'). With no card named, the report is on
+    the tags, or else on every card. A category of the list can be named as a tag can.
+    """
+    print_report("deal", arguments)
+
+
+@click.command("set")
+@click.option("--properties", type=int, default=4, help="Properties of a card [default: 4].")
+@click.option("--values", default="3", help="Values of a property; with --formula, also a symbol [default: 3].")
+@click.option("--cards", type=int, help="Cards in a collection [default: as many as values].")
+@click.option("--phasing", is_flag=True, help="Split each string by its phasing.")
+@click.option("--formula", is_flag=True, help="Print the count of any string as a formula.")
+@formula_format_option
+@plot_option
+@budgeted
+def set_command(**arguments: Any) -> None:
+    """Count the collections of Set cards with each string."""
+    print_report("setgame", arguments)

@@ -1,0 +1,1 @@
+"""What each command works out. These functions run in a worker process, and return the text or data to show."""

@@ -1,0 +1,85 @@
+"""``exactcards eval``."""
+
+import json
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import sympy
+
+from exactcards import formulas
+from exactcards.core.graph.chain import Chain
+from exactcards.core.guessing import Conjecture
+from exactcards.decks import read_deck_file
+from exactcards.digits import decimal, is_real
+from exactcards.errors import ExactCardsError, shown
+from exactcards.escaping import escape
+from exactcards.limits import metered
+from exactcards.query import evaluate
+from exactcards.render import LONGEST_ON_SCREEN, plain_text, require_plain
+from exactcards.reports import value_tables
+from exactcards.reports.common import written
+from exactcards.reports.own_names import own_names
+
+
+def _data(value: Any) -> Any:
+    """Return a result as JSON data."""
+    if is_real(value):
+        return {"exact": plain_text(value), "decimal": decimal(value)}
+    if isinstance(value, sympy.Expr):
+        written = {"latex": formulas.as_latex(value), "python": formulas.as_python(value)}
+        return {"exact": plain_text(value), "decimal": None, **written}
+    if isinstance(value, Conjecture):
+        facts = {name: getattr(value, name) for name in ("kind", "start", "fitted", "confirmed")}
+        return {"conjecture": value._written(formulas.as_text), **facts}
+    if isinstance(value, Mapping) or hasattr(value, "_asdict"):
+        pairs = value.items() if isinstance(value, Mapping) else value._asdict().items()
+        return {plain_text(key): _data(item) for key, item in pairs}
+    if isinstance(value, list | tuple):
+        return [_data(item) for item in value]
+    return value if isinstance(value, str | bool | None) else plain_text(value)
+
+
+def _line(value: Any, form: str) -> str:
+    """Return a single value as text, LaTeX or Python."""
+    write = {"latex": formulas.as_latex, "python": formulas.as_python}.get(form)
+    if write and isinstance(value, Conjecture):
+        return f"{value._written(write)}  {'%' if form == 'latex' else '#'} conjecture: {value._caveat}"
+    if write and isinstance(value, sympy.Expr):
+        return write(value)
+    if form == "python" and isinstance(value, list | tuple):
+        return "[" + ", ".join(_line(item, form) for item in value) + "]"
+    if form == "python" and isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key!r}: {_line(item, form)}" for key, item in value.items()) + "}"
+    if write:
+        return repr(value) if form == "python" else escape(plain_text(value), form)
+    text = plain_text(value, LONGEST_ON_SCREEN if sys.stdout.isatty() else None)
+    return f"{text} = {decimal(value)}" if is_real(value) and text != decimal(value) else text
+
+
+def _written(value: Any, form: str) -> str:
+    if form == "json":
+        return json.dumps(_data(value), ensure_ascii=False)
+    many = isinstance(value, Mapping) or type(value) in (list, tuple)
+    if form == "python" or (form in ("text", "latex") and not many):
+        return _line(value, form)
+    return written(value_tables.tables_of(value, form), form)
+
+
+def report(query: str, form: str, decks: list[str], models: tuple[str, ...], plot: str | None, **labels: Any) -> str:
+    names = dict(own_names(models))
+    for binding in decks:
+        name, _, file = binding.partition("=")
+        if not name.isidentifier() or not file:
+            raise ExactCardsError(f"--deck {shown(binding)} needs a name and a file, as in --deck burn=burn.txt")
+        names[name] = read_deck_file(Path(file))
+    with metered() as gauge:
+        value = evaluate(query, names)
+        if not isinstance(value, Chain):
+            require_plain(value)
+        with gauge.task("writing the result"):
+            text = _written(value, form)
+    if plot:
+        value_tables.plot(value, plot, **labels)
+    return text
