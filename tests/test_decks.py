@@ -28,6 +28,12 @@ BURN = {"Shock": 4, "Mountain": 20}
         "My deck\n\nNAME;Quantity;Board\nShock;4;main\n;;\nMountain;20;\nAbrade;2;Sideboard",
         "Name,Count\nShock,4E+00\nMountain,20.0\nGrand total,24",
         "Qty,Name,Commander\n4,Shock,\n1,Krenko,True\n20,Mountain,\n25,,",
+        "2 Shock\n1 Shock (foil)\n1 Shock // cheap\n20 Mountain\n2 Abrade (Sideboard)\n1 Opt #sideboard",
+        "Count,Name,is_sideboard,Maybeboard\n4,Shock,0.0,\n20,Mountain,FALSCH,\n2,Abrade,1.0,\n1,Opt,,WAHR",
+        "4 Shock\n20 Mountain\n\n// -----\n2 Abrade",
+        "24 Cards\n4 Shock\n20 Mountain\n# Side-board\n2 Abrade",
+        "Count,Name\n4,Shock\n20,Mountain\n24,Deck size",
+        "4 Shock / 20 Mountain",
         "4.0 Shock\n2E+01 Mountain",
         '\ufeff<?xml version="1.0" encoding="utf-16"?>\n<Deck><Cards Quantity="4" Sideboard="false" Name="Shock"/>'
         '<Cards Quantity="20" Name="Mountain"/><Cards Quantity="2" Sideboard="true" Name="Shock"/></Deck>',
@@ -79,7 +85,8 @@ def test_formats(text):
         ("Tokens: 3\n57 Other", {"Tokens": 3, "Other": 57}),
         ("3x Jab (red)\n2x Jab (yellow)\n1x Jab (blue)", {"Jab (red)": 3, "Jab (yellow)": 2, "Jab (blue)": 1}),
         ("2 Lamp [2]\n1 Lamp\n1 Lamp (3)", {"Lamp [2]": 2, "Lamp": 1, "Lamp (3)": 1}),
-        ("4 Land (tap)\n20 Land", {"Land (tap)": 4, "Land": 20}),
+        ("4 Land (tap)\n20 Other", {"Land (tap)": 4, "Other": 20}),
+        ("Count,Name,Color\n3,Jab,Red\n3,Jab,Blue", {"Jab (Red)": 3, "Jab (Blue)": 3}),
         ("Name,Qty,Pitch\nJab,3,1\nJab,2,2\nKick,1,1", {"Jab (1)": 3, "Jab (2)": 2, "Kick": 1}),
         ("1 _____\n2 .45 Automatic\n1 Agent #7", {"_____": 1, ".45 Automatic": 2, "Agent #7": 1}),
         ("1xOP01-001\n3xOP01-016\n1xOP01-016_p1", {"OP01-001": 1, "OP01-016": 4}),
@@ -118,10 +125,21 @@ def test_names(text, deck):
         ("[metadata]\n[Main]\n4 Opt\n[Unheard]\n1 Shock", 5),
         ("//Main\n4 Opt\n\n//Maybeboard\n1 Shock\n\n//Ramp\n4 Elf", 7),
         ("60 Other\n15 Sideboard", 2),
+        ("60 Other\n\n// Sideboard (vs control)\n15 Opt", 3),
+        ("Count,Name,Board\n4,Opt,Main\n2,Shock,S", 3),
+        ("Count,Name,Sideboard\n4,Opt,2", 2),
+        ("1 000 Blank", 1),
+        ("Pokémon: 8\n4 Sparkmouse SVI 1\n\nEnergy: 48\n48 Basic {L} Energy SVE 4", 1),
     ],
 )
 def test_a_line_that_cannot_be_read_is_an_error_with_its_number(text, line):
     with pytest.raises(ExactCardsError, match=f"line {line}:"):
+        read_deck(text)
+
+
+@pytest.mark.parametrize("text", ["4 Opt\n2 Opt (ktk)\n54 Island", "4 Opt 20 Island 36 Other"])
+def test_a_name_that_reads_two_ways_is_refused(text):
+    with pytest.raises(ExactCardsError, match="'Opt "):
         read_deck(text)
 
 

@@ -12,7 +12,7 @@ _COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT})(?:x | ?[×*] ?| (?-i:x )?)(?=\S
 _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: x| ?[×*:=]) ?(?P<count>{_COUNT})", re.IGNORECASE)
 _ARTICLE = re.compile(r"an? (.+)", re.IGNORECASE)
 # Where names are unknown they may hold commas, so a comma parts two entries only beside a count.
-_BEFORE_COUNT = re.compile(r"(?:(?<!\d)[,;] ?|[,;] |,? and )(?=-?\d+(?:\.\d+)? ?[x×*]? \S)", re.IGNORECASE)
+_BEFORE_COUNT = re.compile(r"(?:(?<!\d)[,;] ?|[,;] |,? and | [/+&] )(?=-?\d+(?:\.\d+)? ?[x×*]? \S)", re.IGNORECASE)
 _AFTER_COUNT = re.compile(r"((?: x|[×*:=]) ?\d+)(?:,? and |[,;] ?(?!\d{3}\b))", re.IGNORECASE)
 _ANY_BREAK = re.compile(r" ?(?:[,;+&] ?(?:and )?|\band )", re.IGNORECASE)
 _BULLET = re.compile(r"^[-*•] ")
@@ -54,6 +54,8 @@ def counted_line(line: Line) -> tuple[int, str]:
 
 def require_name(name: str) -> None:
     """Raise if what is left of a line, once its count and marks are taken off, cannot be a card's name."""
+    if re.match(r"0\d\d \D", name):
+        raise ExactCardsError(f"{shown(name)} starts with part of a count; write the count without spaces")
     if not re.search(r"\w", name) or _MARKUP.search(name):
         raise ExactCardsError(
             f"{shown(name)} is not a card's name, or the list is in a format that is not read; write lines like '4 Opt'"

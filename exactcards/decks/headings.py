@@ -14,8 +14,8 @@ ABOUT = "about"  # Arena's block that holds the deck's name
 _PARTS = {
     DECK: r"deck(?: ?list)?|main(?: ?deck| ?board)?|mazo|mazzo|baralho|デッキ|колода|덱|套牌",
     ABOUT: r"about|metadata",
-    "sideboard": r"side(?: ?board| deck)?|sb|banquillo|réserve|reserva|サイドボード|сайдборд|사이드보드|备牌",
-    "maybeboard": r"maybe(?: ?board)?|considering",
+    "sideboard": r"side(?:[- ]?board| deck)?|sb|banquillo|réserve|reserva|サイドボード|сайдборд|사이드보드|备牌",
+    "maybeboard": r"maybe(?:[- ]?board)?|wish(?: ?board| ?list)|considering|acquire",
     "commander": r"commanders?|comandante|commandant|kommandeur|統率者|командир",
     "companion": r"companions?|compañero|compagnon?|companheiro|gefährte|相棒|спутник",
     "extra deck": r"extra(?: deck)?",

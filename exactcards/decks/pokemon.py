@@ -46,8 +46,13 @@ def read(lines: list[Line]) -> list[Entry]:
             name = _ENERGY_PRINTING.sub("", _PRINTING.sub("", text))
             cards.append(Entry(name, copies, (heading["kind"],) if heading else ()))
     for line, heading, cards in groups:
-        if heading and not cards and int(heading["a"] or heading["b"] or 0):
+        stated = int(heading["a"] or heading["b"] or 0) if heading else 0
+        if stated and not cards:
             raise line.error("has no cards below it; list them, or write it like '12 Energy'")
+        # A heading counts lines in some exports and cards in others. A total is the better check, if there is one.
+        copies = sum(card.copies for card in cards)
+        if stated and not totals and stated not in (len(cards), len({card.name for card in cards})):
+            require_total(line, stated, copies)
     entries = [entry for *_, cards in groups for entry in cards]
     for line, stated in totals:
         require_total(line, stated, sum(entry.copies for entry in entries))

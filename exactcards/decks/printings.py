@@ -19,7 +19,10 @@ _HASH = re.compile(r" #(?![0-9]+(?: |$))(?![^\[\]^]*[\]^]$)(.*)")  # "Agent #7" 
 _LABEL = re.compile(r" \^[^^]*\^$")
 _SQUARE = re.compile(r" ?\[(?!\d{1,2}\])([^\[\]]*)\]$")
 _SET_IN_FRONT = re.compile(r"\[[^\[\]]*\] ?(.+?)(?: \(\d{1,2}\))?")  # the number is that of the picture
-_FINISH = re.compile(r" \*([A-Za-z-]+)\*$|(?<=[\]>]) \(FE?\)$| <[^<>]*>$")
+_LOOKS = r"(?i: \((?:(?:non-?)?foil|etched|promo|showcase|borderless|(?:full|alt|extended)[- ]art)\))$"
+_REMARK = re.compile(r" // [a-z][^/]*$")  # the second half of a split card starts with a capital
+_PART_IN_BRACKETS = re.compile(r" \((side ?board|maybe ?board|commander|companion)\)$", re.IGNORECASE)
+_FINISH = re.compile(r" \*([A-Za-z-]+)\*$|(?<=[\]>]) \(FE?\)$| <[^<>]*>$|" + _LOOKS)
 _SET_CODE = re.compile(r"(?=.*[A-Z])[A-Z0-9_]{2,6}(?:[:#]\S+)?")
 _SET_AND_NUMBER = re.compile(r" \([A-Za-z0-9_]{0,8}\) [A-Za-z0-9-]*\d[\w★†Φ*/-]*$")
 _SET_ALONE = re.compile(r" \(((?=[0-9_]*[A-Z])[A-Z0-9_]{2,6}|(?=[0-9]*[a-z])[a-z0-9]{3,4}|)\)$")
@@ -53,7 +56,8 @@ def _after_hash(text: str) -> tuple[list[str], str | None]:
     if text.startswith(" ") or not text:
         return [], "commander" if "!commander" in text.lower() else None
     tags = [tag.strip().removeprefix("!") for tag in text.split(" #")]
-    return [tag for tag in tags if tag], "commander" if text.lower() == "!commander" else None
+    board = next((part for part in map(part_named, tags) if part in ("sideboard", "maybeboard")), None)
+    return [tag for tag in tags if tag], "commander" if text.lower() == "!commander" else board
 
 
 def _in_square_brackets(text: str) -> tuple[list[str], str]:
@@ -79,6 +83,10 @@ def read_marks(text: str, *, all_have_sets: bool = False) -> Marks:
     text, remark = _cut(_HASH, text)
     categories, part = _after_hash(remark or "")
     is_export = remark is not None
+    if text[:1].isupper():
+        text, _ = _cut(_REMARK, text)
+    text, named = _cut(_PART_IN_BRACKETS, text)
+    part = part_named(named) if named else part
     while True:
         before = text
         text, _ = _cut(_LABEL, text)

@@ -17,15 +17,19 @@ _OPTIONAL = {
     "board": ["board", "section", "zone", "location"],
     "category": ["category", "categories"],
     "tags": ["secondary categories", "tags"],
-    "sideboard": ["sideboard", "sideboarded"],
-    "commander": ["commander"],
-    "pitch": ["pitch"],
+    "sideboard": ["sideboard", "sideboarded", "is sideboard", "in sideboard", "side", "sb"],
+    "maybeboard": ["maybeboard", "is maybeboard", "maybe"],
+    "commander": ["commander", "is commander"],
+    "pitch": ["pitch", "color", "colour"],
     "level": ["level", "xp"],
 }
-_YES = ("yes", "y", "true", "1", "x")
+# With what spreadsheets write in other languages.
+_YES = ("yes", "y", "true", "t", "x", "✓", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "vero", "waar")
+_NO = ("", "no", "n", "false", "f", "-", "falsch", "nein", "faux", "non", "falso", "onwaar")
 # A row of totals is called so, or has no name at all.
 _TOTAL = re.compile(
-    r"(?:grand |deck |sub-?)?(?:totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale)(?: cards| général)? ?:?|",
+    r"(?:grand |deck |sub-?)?(?:totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale)(?: cards| général| \(.*\))? ?:?"
+    r"|deck size|cards|",
     re.IGNORECASE,
 )
 
@@ -46,7 +50,7 @@ def read(sheet: Sheet) -> list[Entry]:
                 "give a name and a whole number"
             )
         if not _TOTAL.fullmatch(name):
-            entries.append(Entry(name, copies, _categories(row), _left_out(row)))
+            entries.append(Entry(name, copies, _categories(row), _left_out(row, sheet)))
             continue
         sums = [entries, entries[since_total:], [entry for entry in entries if not entry.left_out]]
         if copies not in [sum(entry.copies for entry in some) for some in sums]:
@@ -63,10 +67,22 @@ def _categories(row: Row) -> tuple[str, ...]:
     return tuple(filter(None, re.split(" ?, ?", written)))
 
 
-def _left_out(row: Row) -> str:
-    for flag in ("sideboard", "commander"):
-        if row.cells.get(flag, "").casefold() in _YES:
+def _is_flagged(row: Row, flag: str) -> bool:
+    cell = row.cells.get(flag, "").casefold()
+    number = read_count(cell)
+    if cell in (*_YES, *_NO) or number in (0, 1):
+        return cell in _YES or number == 1
+    raise ExactCardsError(f"line {row.line}: {shown(cell)} does not say whether this is {flag}; write yes or no")
+
+
+def _left_out(row: Row, sheet: Sheet) -> str:
+    for flag in ("sideboard", "maybeboard", "commander"):
+        if _is_flagged(row, flag):
             return flag
+    board = row.cells.get("board", "").split(",")[0]
+    names_parts = sheet.headings.get("board", "").casefold() in ("board", "zone") or "board" in board.casefold()
+    if board and names_parts and not part_named(board):
+        raise ExactCardsError(f"line {row.line}: {shown(board)} is no known part of a list; write Main or Sideboard")
     # Of several categories, the first says where the card is.
     parts = [part_named(row.cells.get(column, "").split(",")[0]) for column in ("board", "category")]
     if parts[1] not in NEVER_CATEGORIES:

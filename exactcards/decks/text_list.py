@@ -12,6 +12,7 @@ from exactcards.errors import ExactCardsError, located, shown
 
 _TOTAL = re.compile(r"(?:grand )?total(?: cards)? ?[:-]? ?([0-9]{1,9})(?: cards)?", re.IGNORECASE)
 _TOTAL_AT_END = re.compile(r"([0-9]{1,9}) (?:cards(?: total)?|total(?: cards)?)", re.IGNORECASE)
+_ABOUT_A_BOARD = re.compile(r"\W*(?:side|maybe|wish)[- ]?board", re.IGNORECASE)
 _LOOSE_COUNT = re.compile(r"(.+?)[ ,;]+\(?([0-9]{1,3})(?:\.0+)?x?\)?")
 _LARGEST_SIDEBOARD = 15
 _SMALLEST_DECK = 40  # of a game with sideboards
@@ -46,25 +47,52 @@ def read(lines: list[Line]) -> list[Entry]:
     _find_unheaded_sideboard(sections)
     _require_counts([card for section in sections for card in section.cards if _part(card, section) == DECK])
     entries = [_entry(card, section) for section in sections for card in section.cards]
+    entries = _without_total(entries)
     for line, stated in totals.items():
         require_total(line, stated, sum(entry.copies for entry in entries if not entry.left_out))
+    _require_clear_names(entries)
     return entries
+
+
+def _without_total(entries: list[Entry]) -> list[Entry]:
+    """Drop a line such as "60 Cards" wherever it stands, if it counts the rest of the deck."""
+    deck = [entry for entry in entries if not entry.left_out]
+    size = sum(entry.copies for entry in deck)
+    totals = [entry for entry in deck if _TOTAL_AT_END.fullmatch(f"{entry.copies} {entry.name}")]
+    return [entry for entry in entries if not (entry in totals and 2 * entry.copies == size)]
+
+
+def _require_clear_names(entries: list[Entry]) -> None:
+    names = {entry.name for entry in entries}
+    if len(entries) == 1 and re.search(r"\D [0-9]{1,3}x? [^\W\d]", entries[0].name):
+        raise ExactCardsError(f"{shown(entries[0].name)} looks like several cards; part them with commas")
+    for name in sorted(names):
+        if (marked := re.fullmatch(r"(.+) \(([a-z]{3})\)", name)) and marked[1] in names and marked[2] != "red":
+            raise ExactCardsError(
+                f"{shown(name)} may be a printing of {shown(marked[1])}, or another card; "
+                "write a set's code in capitals, or drop the brackets from the name"
+            )
 
 
 def _sections(lines: list[Line], total: int | None) -> list[_Section]:
     counted = [line for line in lines if starts_with_count(line.text)]
     all_have_sets = all(has_set(line.text) for line in counted)
-    sections, follows_card = [_Section(None, None)], False
+    sections, follows_card, gap = [_Section(None, None)], False, False
     for line, heading in zip(lines, headings(lines, total), strict=True):
         under_about = sections[-1].heading and sections[-1].heading.part == ABOUT
         is_card = not heading and not is_comment(line) and not under_about
+        gap = gap or (follows_card and line.after_blank)
+        about_a_board = is_comment(line) and not (heading and heading.part) and _ABOUT_A_BOARD.match(line.text)
+        if about_a_board and any(below.number == line.number + 1 for below in counted):
+            raise line.error("may or may not head cards of the deck; write 'Deck' or 'Sideboard' there")
         if heading:
             sections.append(_Section(line, heading))
         elif under_about and starts_with_count(line.text):
             raise line.error("may or may not be in the deck; put a line 'Deck' above the deck")
         elif is_card:
-            sections[-1].cards += _cards(line, follows_card and line.after_blank, all_have_sets)
-        follows_card = is_card
+            sections[-1].cards += _cards(line, gap, all_have_sets)
+        if is_card or re.search(r"\w", line.text):  # a rule such as "// -----" changes nothing
+            follows_card, gap = is_card, False
     return sections
 
 
