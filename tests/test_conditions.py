@@ -99,3 +99,23 @@ def test_a_python_function_may_pay_a_symbol_but_not_compare_with_one():
     for compare in (lambda count: count == k, lambda count: k - 1 != count, lambda count: count in (k, 5)):
         with pytest.raises(ExactCardsError, match="cannot tell whether"):
             P(held.map(compare))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "sum(p for v, p in distribution(aces).items() if v == k)",
+        "dict(distribution(aces)).get(k, 0)",
+        "P(aces.map(lambda v: not (v - k)))",
+        "E(aces.map(lambda v: 0 if v - k else 1))",
+        "E(chain(0, lambda s: {} if s == k else {min(s + 1, 5): 1}).steps)",
+    ],
+)
+def test_a_symbol_is_never_quietly_unequal_to_an_outcome(query):
+    with pytest.raises(ExactCardsError, match="cannot tell whether"):
+        evaluate('k = symbols("k"); aces = deal("4 A, 48 x", 5).count("A"); ' + query)
+
+
+def test_a_guess_says_where_its_function_ends():
+    found = evaluate('guess(lambda k: P(deal({"r": 4, "b": 56}, k).count("r") == 0), symbols("k"))')
+    assert "the function has no value at 61" in repr(found)

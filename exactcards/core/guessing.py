@@ -1,7 +1,7 @@
 """Guessing a formula from exact values, by linear algebra. A guess is confirmed on further values, not proved."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -40,6 +40,7 @@ class Conjecture:
     _symbol: sympy.Symbol = field(repr=False)
     _values: tuple[fmpq, ...] = field(repr=False)
     _recurrence: tuple[fmpq_poly, ...] = field(repr=False)
+    _missing: int | None = field(default=None, repr=False)  # the least argument at which f was found to have no value
 
     def subs(self, values: Mapping[sympy.Symbol, Any]) -> sympy.Expr:
         """Return the conjectured value for ``{n: a whole number}``."""
@@ -68,7 +69,8 @@ class Conjecture:
 
     @property
     def _caveat(self) -> str:
-        return f"a {self.kind} for {self._symbol} >= {self.start}, confirmed by {self.confirmed} further values"
+        end = "" if self._missing is None else f"; the function has no value at {self._missing}"
+        return f"a {self.kind} for {self._symbol} >= {self.start}, confirmed by {self.confirmed} further values{end}"
 
     def __repr__(self) -> str:
         return f"conjecture: {self._written(formulas.as_text)} ({self._caveat})"
@@ -192,7 +194,7 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
     start = whole(start, "start", None)
     values: list[fmpq] = []
     far: dict[int, fmpq] | None = None
-    failures: list[str] = []
+    failures: dict[int, str] = {}
 
     def value_at(place: int) -> fmpq | None:
         at = start + place
@@ -201,7 +203,7 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
         except BudgetError:
             raise
         except (ExactCardsError, IndexError) as error:
-            failures.append(f"f({at}) has no value: {error}")
+            failures[at] = f"f({at}) has no value: {error}"
             return None
         if not is_rational(value):
             raise ExactCardsError(f"f({at}) is {shown(value)}; guess needs values that are fractions")
@@ -221,7 +223,7 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
         for fitted in range(1, _MOST_FITTED + 1):
             while not ended and len(values) < fitted + _CONFIRMING:
                 if (value := value_at(len(values))) is None:
-                    ended, hint = True, failures[-1]
+                    ended, hint = True, failures[start + len(values)]
                 else:
                     values.append(value)
             if len(values) < fitted + _FEWEST_CONFIRMING:
@@ -230,7 +232,7 @@ def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjectur
                 if far is None:
                     far = {} if ended else far_values(far_value_at, len(values))
                 if _gives(conjecture, dict(enumerate(values)) | far) and (any(values) or far or ended):
-                    return conjecture
+                    return replace(conjecture, _missing=min(failures, default=None))
     if values and not any(values[:2]):
         hint = "they begin with zeros, so raise start to the first value that is not 0"
     raise ExactCardsError(

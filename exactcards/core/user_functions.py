@@ -4,8 +4,9 @@ To Python and to a query, ``3 == k`` is false for a symbol k. In such a function
 3", so there the comparison is an error.
 """
 
+import itertools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 from types import CellType, FrameType, FunctionType
@@ -31,9 +32,25 @@ def cannot_tell(a: object, b: object) -> ExactCardsError:
 
 
 def require_comparable(a: object, b: object) -> None:
-    """Raise if a function of outcomes has found two values unequal, and a symbol in them could make them equal."""
+    """Raise if two values were found unequal, but a symbol in them could make them equal. `b` may be a collection.
+
+    Outside a function of outcomes, ``==`` on formulas asks whether they are the same formula. Nobody asks that of
+    a lone symbol and a number, so that is refused everywhere.
+    """
     if _on_outcomes.get() and (has_symbols(a) or has_symbols(b)):
         raise cannot_tell(a, b)
+    others = b if isinstance(b, Collection) else [b]
+    if isinstance(a, sympy.Symbol) or isinstance(b, sympy.Symbol):
+        for value in itertools.chain([a], others):
+            if isinstance(value, int | sympy.Rational):
+                raise cannot_tell(value, a if isinstance(a, sympy.Symbol) else b)
+
+
+def truth(value: object) -> bool:
+    """Return whether a value counts as true in a condition, which for a formula means that it is not 0."""
+    if isinstance(value, sympy.Expr) and value.free_symbols:
+        require_comparable(value, 0)
+    return bool(value)
 
 
 def _frozen(function: FunctionType) -> FunctionType:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
+from exactcards.core.user_functions import truth
 from exactcards.core.variables import Variable, connect, where
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import exact
@@ -172,7 +173,7 @@ class Compiler:
                 value = part(scope)
                 if type(value) is Variable:
                     return connect(op, [value, *(later(scope) for later in parts[place + 1 :])], f"`{op}`")
-                if bool(value) == (op == "or"):
+                if truth(value) == (op == "or"):
                     break
             return value
 
@@ -204,7 +205,7 @@ class Compiler:
             holds = test(scope)
             if type(holds) is Variable:
                 return where(holds, body(scope), otherwise(scope))
-            return body(scope) if holds else otherwise(scope)
+            return body(scope) if truth(holds) else otherwise(scope)
 
         return run
 
@@ -289,7 +290,7 @@ class Compiler:
             for value in items(source(scope)):
                 tick()
                 assign(scope, value)
-                if not tests or all(test(scope) for test in tests):
+                if not tests or all(truth(test(scope)) for test in tests):
                     yield from bindings(scope, depth + 1) if depth + 1 < len(loops) else (None,)
 
         def run(outer: Scope) -> list[Any]:

@@ -11,7 +11,7 @@ from exactcards import arithmetic
 from exactcards.core.algebra import same_formula
 from exactcards.core.domains import Choices
 from exactcards.core.held import Held
-from exactcards.core.user_functions import cannot_tell, has_symbols, require_comparable
+from exactcards.core.user_functions import cannot_tell, has_symbols, require_comparable, truth
 from exactcards.core.variables import Variable, as_event, as_variable, connect, holds_variable
 from exactcards.errors import ExactCardsError, shown, suggestion
 from exactcards.exact import is_symbolic, outcome
@@ -91,7 +91,7 @@ BINARY: dict[type, Binary] = {
 
 
 def negation(value: Any) -> Any:
-    return ~as_event(value, "not") if type(value) is Variable else not value
+    return ~as_event(value, "not") if type(value) is Variable else not truth(value)
 
 
 UNARY: dict[type, Callable[[Any], Any]] = {

@@ -75,7 +75,7 @@ class Program:
             raise type(error)(place + str(error)) from None
         except (RecursionError, MemoryError, TimeoutError):
             raise
-        except Exception as error:  # such as an unhashable key, or a fault in a function from --with
+        except (Exception, SystemExit) as error:  # such as an unhashable key, or a fault in a function from --with
             reason = re.sub(r"unhashable type: '(\w+)'", r"a \1 cannot be a key or a state; use a tuple", str(error))
             raise ExactCardsError(f"{place}the query fails: {reason or type(error).__name__}") from error
 
