@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,8 +82,18 @@ def version_of(path: Path) -> tuple[int, int] | None:
     return (status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file all at once, keeping its permissions and any link to it. A read-only file is refused."""
+def _copy_access(original: Path, copy: Path) -> None:
+    if sys.platform != "win32":
+        with suppress(PermissionError):  # only an administrator may give a file away
+            os.chown(copy, original.stat().st_uid, original.stat().st_gid)
+    shutil.copymode(original, copy)
+
+
+def write_atomically(path: Path, data: bytes, *, like: Path | None = None) -> None:
+    """Replace a file all at once, keeping any symbolic link to it. A read-only file is refused.
+
+    The new file has the owner and the permissions of the old one, or of the file `like`.
+    """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -96,8 +107,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             out.write(data)
             out.flush()
             os.fsync(out.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
+        if like or target.exists():
+            _copy_access(like or target, draft)
         draft.replace(target)
     except OSError as error:
         raise ExactCardsError(f"{path}: cannot be written ({error.strerror}); it was left as it was") from None

@@ -1,6 +1,7 @@
 """Finding files in folders, without following a link or a name out of them."""
 
 import os
+import stat
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -33,6 +34,10 @@ def _is_passed_over(folder: Path) -> bool:
     return installed or folder.name.startswith(".")
 
 
+def _holds_any(folder: Path, suffixes: Collection[str]) -> bool:
+    return any(Path(name).suffix.lower() in suffixes for _, _, names in os.walk(folder) for name in names)
+
+
 def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> Iterable[Path]:
     def unreadable(error: OSError) -> None:
         problems.append(f"{error.filename}: cannot be read ({error.strerror}), so it was passed over")
@@ -42,13 +47,16 @@ def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> I
 
     for folder, inner, names in os.walk(top, onerror=unreadable):
         inner[:] = sorted(name for name in inner if not _is_passed_over(Path(folder, name)))
+        for path in (Path(folder, name) for name in inner):
+            if path.is_symlink() and not is_inside(path, top) and _holds_any(path, suffixes):
+                problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
         for path in (Path(folder, name) for name in sorted(names)):
             if path.name.startswith(".") or path.suffix.lower() not in suffixes:
                 continue
             try:
                 if leads_away(path):
                     problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
-                elif path.is_file():
+                elif stat.S_ISREG(path.stat().st_mode):
                     yield path
             except OSError as error:
                 unreadable(error)
@@ -57,7 +65,7 @@ def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> I
 def search(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> tuple[list[Found], list[str]]:
     """Return the files at or below some paths, each once, and a message for whatever could not be looked at.
 
-    Hidden folders, virtual environments, installed packages and links to folders are passed over in silence.
+    Hidden folders, virtual environments and installed packages are passed over in silence.
     """
     found: dict[str, Found] = {}
     problems: list[str] = []

@@ -29,7 +29,7 @@ def test_tables_never_overwrite_somebodys_writing(run, folder, output, name, tex
     folder("t.toml", spec(output))
     mine = folder(name, text)
     done = run("tables", "t.toml")
-    assert (done.code, mine.read_text(), "was not generated" in done.err) == (2, text, True)
+    assert (done.code, mine.read_text(), "may be your own" in done.err) == (2, text, True)
 
 
 def test_an_essay_that_quotes_a_generated_table_is_not_generated(run, folder):
@@ -74,6 +74,21 @@ def test_a_document_that_links_out_of_the_folder_is_fixed_only_if_named(run, fol
     done = run("check", "--fix", ".")
     assert (done.code, "link.md: this link leads outside" in done.err, outside.read_text()) == (2, True, WRONG)
     assert (run("check", "--fix", "link.md").code, outside.read_text()) == (0, FIXED)
+
+
+def test_a_linked_folder_and_a_broken_link_are_reported(run, folder):
+    folder("docs/post.md", FIXED)
+    folder("elsewhere/post.md", WRONG)
+    os.symlink("../elsewhere", "docs/more")
+    os.symlink("missing.md", "docs/broken.md")
+    done = run("check", "docs")
+    assert (done.code, "more: this link leads outside" in done.err, "broken.md: cannot" in done.err) == (2, True, True)
+
+
+def test_a_loop_of_links_is_an_error_like_any_other(run, folder):
+    folder("t.toml", 'printed = "loop.csv"\n' + spec("markdown") + "show_printed = true")
+    os.symlink("loop.csv", "loop.csv")
+    assert "loop.csv: cannot be read" in run("tables", "t.toml").err
 
 
 def test_fix_leaves_a_read_only_file_and_reports_the_rest(run, folder):

@@ -1,6 +1,7 @@
 """``exactcards dominion``: decks side by side, openings, and a strategy by turn."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -113,6 +114,8 @@ def report(
         rules: dict[str, Any] = {"buy": _rules(buy), "trash": _rules(trash), "play": order}
         games = {name: ec.dominion.game(turns, deck=deck, **rules) for name, deck in lists.items()}
         openings = [name for name, deck in lists.items() if is_opening(deck)]
+        if openings and form == "csv":  # CSV has no place for notes
+            print("exactcards: turn 1 of an opening is turn 3 of the game", file=sys.stderr, flush=True)
         tables = _strategies(games, openings, turns, goal, form, plot)
     else:
         tables = _openings(decks, order, form, plot) if opening else _turns(lists, order, size, form, plot)

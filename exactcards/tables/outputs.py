@@ -71,12 +71,12 @@ class Output(NamedTuple):
             _headings(self.before or "", self.form) == _headings(self.text, self.form)
         )
         if not (self._holds_only_our_text() or same_headings):
-            raise ExactCardsError(f"{self.path} was not generated, so it is left alone; rename its spec, or delete it")
+            raise ExactCardsError(f"{self.path} may be your own, so it is left alone; rename its spec, or delete it")
 
     def _keep_a_copy(self) -> Path:
         names = (f"{self.path.name}{f'.{number}' if number > 1 else ''}.bak" for number in count(1))
         copy = next(path for path in map(self.path.with_name, names) if not path.exists() and not path.is_symlink())
-        write_atomically(copy, read_bytes(self.path))
+        write_atomically(copy, read_bytes(self.path), like=self.path)
         return copy
 
     def write(self) -> Path | None:

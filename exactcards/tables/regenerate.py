@@ -1,6 +1,7 @@
 """From a spec to the text of the files that it generates."""
 
 from collections.abc import Mapping
+from os.path import realpath
 from typing import Any
 
 from exactcards.errors import ExactCardsError, located
@@ -24,8 +25,10 @@ def outputs_of(file: Found, names: Mapping[str, Any] | None) -> list[Output] | N
     for form in dict.fromkeys(spec.outputs):
         with located(path):
             target = below(path.parent, path.with_suffix(SUFFIXES[form]).name)
-        if any(name and (path.parent / name).resolve() == target.resolve() for name in inputs):
+        if any(name and realpath(path.parent / name) == realpath(target) for name in inputs):
             raise ExactCardsError(f"{path}: its table would overwrite {target}, which it reads; rename one of them")
+        if target.exists() and not target.is_file():
+            raise ExactCardsError(f"{target} is no ordinary file, so no table is written there; rename its spec")
         head = f"{NOTICES[form]}\n\n" if form in NOTICES else ""
         before = read_text(target) if target.exists() else None
         outputs.append(Output(target, form, before, head + render([table], form) + "\n"))
