@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import shutil
 import stat
 import sys
@@ -63,6 +64,11 @@ def decoded(data: bytes, path: object) -> Source:
 def read_text(path: Path) -> str:
     """Return a file's text, with plain line ends."""
     return read_source(path).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def line_starts(text: str) -> list[int]:
+    """Return the place at which each line of a text starts."""
+    return [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text))]
 
 
 def write_any_text() -> None:

@@ -38,7 +38,9 @@ def _holds_any(folder: Path, suffixes: Collection[str]) -> bool:
     return any(Path(name).suffix.lower() in suffixes for _, _, names in os.walk(folder) for name in names)
 
 
-def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> Iterable[Path]:
+def _files_below(
+    top: Path, suffixes: Collection[str], optional: Collection[str], problems: list[str]
+) -> Iterable[Path]:
     def unreadable(error: OSError) -> None:
         problems.append(f"{error.filename}: cannot be read ({error.strerror}), so it was passed over")
 
@@ -51,6 +53,8 @@ def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> I
             if path.is_symlink() and not is_inside(path, top) and _holds_any(path, suffixes):
                 problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
         for path in (Path(folder, name) for name in sorted(names)):
+            if path.suffix.lower() in optional and not path.name.startswith("."):
+                yield from [path] if os.path.isfile(path) and not leads_away(path) else []
             if path.name.startswith(".") or path.suffix.lower() not in suffixes:
                 continue
             try:
@@ -62,10 +66,13 @@ def _files_below(top: Path, suffixes: Collection[str], problems: list[str]) -> I
                 unreadable(error)
 
 
-def search(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> tuple[list[Found], list[str]]:
+def search(
+    paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str], optional: Collection[str] = ()
+) -> tuple[list[Found], list[str]]:
     """Return the files at or below some paths, each once, and a message for whatever could not be looked at.
 
-    Hidden folders, virtual environments and installed packages are passed over in silence.
+    Hidden folders, virtual environments and installed packages are passed over in silence. So is a file with one of
+    the `optional` suffixes that cannot be looked at.
     """
     found: dict[str, Found] = {}
     problems: list[str] = []
@@ -79,7 +86,7 @@ def search(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -
         except (OSError, ValueError):
             raise ExactCardsError(f"{path}: there is no such file or folder; check the path") from None
         if path.is_dir():
-            for file in _files_below(path, suffixes, problems):
+            for file in _files_below(path, suffixes, optional, problems):
                 found.setdefault(os.path.realpath(file), Found(file, named=False))
         else:
             found[os.path.realpath(path)] = Found(path, named=True)

@@ -26,7 +26,7 @@ def extra(name):
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """An empty working folder. Calling it writes a file there."""
+    """An empty working folder. Calling it writes a file there, and `.read` reads one."""
     monkeypatch.chdir(tmp_path)
 
     def write(name, content):
@@ -35,6 +35,7 @@ def folder(tmp_path, monkeypatch):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
+    write.read = lambda name: (tmp_path / name).read_bytes().decode()
     return write
 
 

@@ -1,21 +1,13 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
+from marking import marked, verdicts
 
 from exactcards import ExactCardsError, check
 
 SPEC = 'for = "n"\nrows = [1, 2]\n[[column]]\nheading = "n"\nquery = "n"\n'
 SPEC += '[[column]]\nheading = "share"\nquery = "1 / (n + 2)"\nformat = "0.0%"\n'
-
-
-def marked(text):
-    return re.sub(r"@\((.*?)\)@", r"<!-- exact: \1 -->", text)
-
-
-def verdicts(path, **options):
-    return [claim.verdict for claim in check(path, **options).claims]
 
 
 @pytest.mark.parametrize(
@@ -52,13 +44,10 @@ def test_fix_changes_only_the_digits(folder, before, after):
 @pytest.mark.parametrize(
     "text",
     [
-        "It rose from 3 to 4@(4)@.",
         "It rose from 39.9% to 54.5%@(.445)@.",
         "53.0%@(100 * 35/66)@",
         "no number@(4)@",
-        "2^10@(1024)@",
-        "1 − 0.47@(.53)@",
-        "two in 57@(2/57)@",
+        "twice 0.25@(.5)@",
         "5@(1/0)@",
         "5@(P(x)@",
     ],

@@ -83,7 +83,7 @@ def test_a_value_in_any_form_reads_back_as_right(form, data):
         ("1:496", fmpq(1, 496), "unchecked"),
         ("1 in 3,5 Billion", fmpq(1, 35 * 10**11), "unchecked"),
         ("1 in 3,5 Milliarden", fmpq(1, 35 * 10**8), "unchecked"),
-        ("約2,708回に1回", fmpq(1, 2708), "unchecked"),
+        ("約2,708回に1回", fmpq(1, 2708), "right"),
         ("65万8008分の1", fmpq(1, 658008), "unchecked"),
         ("995 times", fmpq(99, 100), "unchecked"),
     ],

@@ -5,27 +5,29 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from exactcards.claims.claim_file import check_claim_file
 from exactcards.claims.documents import Document
-from exactcards.claims.judging import Options
-from exactcards.claims.listed import claim_file, printed_table
+from exactcards.claims.printed_table import check_printed_table
 from exactcards.claims.report import Report
-from exactcards.claims.run import Checked, check_all
+from exactcards.claims.run import Outcome, check_all
+from exactcards.claims.setting import Options
+from exactcards.claims.tex_files import Task
 from exactcards.errors import ExactCardsError, shown
-from exactcards.folders import Found
 from exactcards.query import given_names
 from exactcards.tables.stored import read_stored
 from exactcards.workers import forked
 
 
-def check_file(file: Found, options: Options) -> Checked | ExactCardsError:
-    """Return a file's report and corrected bytes, or what is wrong with the file."""
+def check_file(task: Task, options: Options) -> Outcome:
+    """Return the reports and corrected bytes of a file and those that it takes in, or what is wrong with it."""
+    (path, named), within = task
     try:
-        if file.path.suffix.lower() != ".toml":
-            document = Document(file.path, options)
-            return Checked(document.report, document.corrected)
-        stored = read_stored(file.path, named=file.named)
-        claims = [] if not stored else (claim_file if stored.kind == "claim" else printed_table)(stored, options)
-        return Checked(Report(claims))
+        if path.suffix.lower() != ".toml":
+            return Document(within or path, options, only=path if within else None).files
+        stored = read_stored(path, named=named)
+        return (
+            [(check_claim_file if stored.kind == "claim" else check_printed_table)(stored, options)] if stored else []
+        )
     except ExactCardsError as error:
         return ExactCardsError(str(error))
 
@@ -37,16 +39,19 @@ def check(
     decimal: str | None = None,
     names: Mapping[str, Any] | None = None,
     jobs: int = 1,
+    unmarked: bool = False,
+    why: bool = False,
 ) -> Report:
     """Return the verdicts on the claims in some files and folders, as ``exactcards check`` does.
 
     `decimal` is "point" or "comma", for numbers that read two ways. `names` are values for the queries.
+    `unmarked` lists the figures that have no claim, and `why` looks for the slip behind each wrong number.
     """
     if decimal not in (None, "point", "comma"):
         raise ExactCardsError(f"decimal must be 'point' or 'comma', not {shown(decimal)}")
     if not all(isinstance(path, str | PathLike) for path in paths):
         raise ExactCardsError("check takes paths one by one, as in check('post.md') or check(*paths)")
-    job = partial(check_file, options=Options(given_names(names), decimal, fix))
+    job = partial(check_file, options=Options(given_names(names), decimal, fix, unmarked, why))
     report, errors = check_all(paths, partial(forked.each, job, jobs=jobs), strict=strict)
     if errors:
         fixed = [claim.file for claim in report.claims if claim.fixed]

@@ -1,152 +1,195 @@
-"""Checking one Markdown, HTML or LaTeX document, and working out its corrected bytes."""
+r"""Checking a marked document from top to bottom, with any LaTeX files that it takes in with \input."""
 
-import re
-from bisect import bisect_right
+import os
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from exactcards.claims import latex, web
-from exactcards.claims.judging import NOT_THE_SAME, Options, settle
-from exactcards.claims.marks import Mark
-from exactcards.claims.prose import Printed, printed_before
-from exactcards.claims.report import Claim, Report, TiedTable
-from exactcards.claims.run import FORMS
-from exactcards.errors import ExactCardsError, shown
-from exactcards.files import read_source
-from exactcards.folders import below
-from exactcards.printed import Edit, apply_edits
-from exactcards.query import Program
-from exactcards.render import grid
-from exactcards.tables.build import table
+from exactcards.claims.corrections import ClaimInText, safe_to_fix
+from exactcards.claims.definitions import Definitions
+from exactcards.claims.figures import is_figure, unclaimed
+from exactcards.claims.kinds import Form
+from exactcards.claims.prose import printed_at
+from exactcards.claims.reading.files import DocumentFile, Part
+from exactcards.claims.reading.markers import Kind, Mark
+from exactcards.claims.report import Claim, Notice, Report, TiedTable
+from exactcards.claims.run import Checked
+from exactcards.claims.setting import Options, Setting
+from exactcards.claims.settling import Question, settle
+from exactcards.claims.tex_files import input_path
+from exactcards.claims.tied_tables import fresh_table, is_same_table
+from exactcards.errors import ExactCardsError
+from exactcards.files import version_of
+from exactcards.folders import is_inside
+from exactcards.printed import Edit
+from exactcards.printed.headings import judge_under_heading
 from exactcards.tables.outputs import difference
-from exactcards.workers.steps import step
-
-_CONTEXT = 20_000  # characters before a comment; an exact fraction can be thousands of digits long
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
-class Document:
-    """Reading one runs its claims. `report` has the verdicts, and `corrected` any new bytes for the file."""
+class _PartChecker:
+    """Goes through the markers of one part of a file. `take_in` is called with the name of each LaTeX input."""
 
-    def __init__(self, path: Path, options: Options) -> None:
-        self._path, self._options, self._form = path, options, FORMS.get(path.suffix.lower(), "markdown")
-        source = read_source(path)
-        self._text = source.text
-        self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(source.text))]
-        self._scope = dict(options.names)
-        self._program = cache(Program)  # a comment is read first to learn whether it is a claim
-        self._edits: list[Edit] = []
+    def __init__(
+        self, file: DocumentFile, part: Part, options: Options, definitions: Definitions, take_in: Callable[[str], None]
+    ) -> None:
+        self._file, self._part, self._page = file, part, part.page
+        self._options, self._definitions, self._take_in = options, definitions, take_in
+        self._claims: list[ClaimInText] = []
+        self._place_in_report: dict[Mark, int] = {}
         self.report = Report()
-        if self._form == "latex":
-            marks = latex.find_marks(source.text)
-        else:
-            marks = web.find_marks(source.text, markdown=self._form == "markdown")
+        self.edits: list[Edit] = []
+        self.claimed: list[tuple[int, int]] = []  # the stretches of the source that a claim or a table answers for
+
+    def _new_claim(self, at: int, printed: str = "", note: str = "") -> Claim:
+        line = self._file.line_of(self._part, at)
+        return Claim(str(self._file.path), line, printed, "unchecked", note=note, part=self._part.name)
+
+    def _warn(self, at: int, text: str) -> None:
+        self.report.warnings.append(Notice(str(self._file.path), self._file.line_of(self._part, at), text))
+
+    def check(self) -> None:
+        marks = self._page.marks
         for before, mark, after in zip([None, *marks], marks, [*marks[1:], None], strict=False):
             try:
                 self._visit(before, mark, after)
             except ExactCardsError as error:
-                self.report.claims.append(Claim(str(path), self._line(mark.start), "", "unchecked", note=str(error)))
-        try:
-            self.corrected = source.encoded(apply_edits(source.text, self._edits)) if self._edits else None
-        except UnicodeEncodeError as error:
-            raise ExactCardsError(
-                f"{path}: {shown(error.object[error.start])} does not exist in {source.encoding}; save it as UTF-8"
-            ) from None
-
-    def _line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+                self.report.claims.append(self._new_claim(mark.start, note=str(error)))
+        for notice in self._page.notices:
+            self._warn(*notice)
+        self._fix()
 
     def _visit(self, before: Mark | None, mark: Mark, after: Mark | None) -> None:
-        if mark.kind == "broken":
+        if mark.kind is Kind.BROKEN:
             raise ExactCardsError(mark.text)
-        if mark.kind == "table":
-            if after is None or after.kind != "end":
+        if mark.kind is Kind.INPUT:
+            self._take_in(mark.text)
+        elif mark.kind is Kind.TABLE:
+            if after is None or after.kind is not Kind.END_OF_TABLE:
                 raise ExactCardsError("this table is not closed; put a comment /exact-table below it")
             self._tied_table(mark, after)
-        elif mark.kind == "end":
-            if before is None or before.kind != "table":
+        elif mark.kind is Kind.END_OF_TABLE:
+            if before is None or before.kind is not Kind.TABLE:
                 raise ExactCardsError("this closes no table; put a comment exact-table: SPEC above the table")
-        elif mark.printed:
-            self._claim(mark, Printed(latex.printed_text(self._text, *mark.printed)))
-        elif not self._define(mark.text):
-            if self._form == "latex":
-                raise ExactCardsError(r"a % exact: comment only defines names; check a number with \claim{..}{..}")
-            self._claim(mark, self._printed(before, mark))
+        elif mark.kind is Kind.COMMENT and self._definitions.is_definition(mark.text):
+            self._definition(mark)
+        elif mark.kind is Kind.COMMENT and self._file.form is Form.LATEX:
+            raise ExactCardsError(r"a % exact: comment only defines names; check a number with \claim{..}{..}")
+        else:
+            self._claim(mark)
 
-    def _printed(self, before: Mark | None, mark: Mark) -> Printed:
-        """Return what a comment in Markdown or HTML is about."""
-        text, markdown = self._text, self._form == "markdown"
-        start = max(mark.start - _CONTEXT, self._line_starts[max(0, self._line(mark.start) - 4)])
-        if before and before.end > start:  # a dash right after another claim joins the two, and is no minus sign
-            start = before.end + (text[before.end] in "-–" and text[before.start - 1 : before.start].strip() != "")
-        seen = web.text_before(text, min(start, mark.start), mark.start, markdown=markdown)
-        printed = printed_before(text, mark.start, seen.stripped(), self._options.decimal)
-        bare = markdown and seen.text.rstrip("0123456789., ").endswith("|")
-        return replace(printed, in_percent=bare and web.under_percent_heading(text, mark.start))
+    def _last_claim(self) -> Mark | None:
+        return self._claims[-1].mark if self._claims else None
 
-    def _define(self, text: str) -> bool:
-        """Run a comment that holds only assignments, and return whether it was one."""
-        try:
-            program = step(partial(self._program, text))
-        except ExactCardsError:
-            if (
-                not re.match(r"\s*[\w\s,]+=(?!=)[^;\n]*$", re.split("[;\n]", text.strip("; \n"))[-1])
-                and self._form != "latex"
-            ):
-                return False
-            self._forget(re.findall(r"\w+", " ".join(re.findall(r"(?:^|[;\n])([\w\s,]+)=(?!=)", text))))
-            raise
-        if not text.strip():
-            raise ExactCardsError("the comment holds no query; write one after exact:")
-        if not program.has_value:
-            try:
-                step(partial(program.run, self._scope))
-            except ExactCardsError:
-                self._forget(program.assigned)
-                raise
-        return not program.has_value
+    def _definition(self, mark: Mark) -> None:
+        self._definitions.define(mark.text)
+        printed = printed_at(self._page, mark, self._last_claim(), self._options.decimal)
+        if printed.text and not printed.unsure:
+            gap = self._page.source[printed.seen.spans[-1][1] : mark.start]
+            is_glued = not any(map(str.isspace, gap)) and self._file.form is not Form.LATEX
+            if is_glued or (is_figure(printed.text) and not set(gap) & set("\r\n")):
+                note = (
+                    "this only defines a name, so the number before it is not checked; end it with a value, or move it"
+                )
+                self.report.claims.append(self._new_claim(mark.start, printed.text, note))
 
-    def _forget(self, names: list[str]) -> None:
-        """Drop the names of a definition that failed, so that no later claim is judged by their old values."""
-        for name in names:
-            self._scope.pop(name, None)
-
-    def _claim(self, mark: Mark, printed: Printed) -> None:
-        seen = printed.seen
-        line = self._line(seen.spans[0][0] if seen.spans else mark.start)
-        claim = Claim(str(self._path), line, seen.text.replace("\n", " "), "unchecked")
-        decide = partial(printed.judged, scope=self._scope, decimal=self._options.decimal)
-        claim, edits = settle(claim, lambda: self._program(mark.text).value(self._scope), decide)
-        if edits and self._options.fix and claim.note != NOT_THE_SAME:  # a formula is more than digits
-            self._edits += seen.in_source(self._text, edits)
-            claim = replace(claim, fixed=True)
+    def _claim(self, mark: Mark) -> None:
+        options, definitions = self._options, self._definitions
+        printed = printed_at(self._page, mark, self._last_claim(), options.decimal)
+        spans = printed.seen.spans
+        judge_number = partial(judge_under_heading, per=printed.per, query=mark.text)
+        setting = Setting(definitions.scope, options.decimal, printed.is_tex, printed.per, judge_number)
+        question = Question(
+            partial(definitions.value_of, mark.text),
+            partial(printed.judged, setting=setting),
+            setting,
+            [*definitions.history, mark.text] if options.why else None,
+        )
+        claim, edits = settle(self._new_claim(spans[0][0] if spans else mark.start, printed.text), question)
+        to_fix = edits and options.fix and list(printed.seen.in_source(self._page.source, edits))
+        # Each character's place is needed no longer, and would take much memory in a long document.
+        printed = replace(printed, seen=printed.seen[:0])
+        self._claims.append(ClaimInText(mark, printed, *((str(claim.correction), to_fix) if to_fix else ())))
+        self._place_in_report[mark] = len(self.report.claims)
         self.report.claims.append(claim)
-
-    def _spec_path(self, name: str) -> Path:
-        """Return a spec that lies below the document's folder, or below the working folder."""
-        if not name.lower().endswith(".toml"):
-            raise ExactCardsError(f"{shown(name)} is not a table spec; name a .toml file, from this file's folder")
-        try:
-            return below(self._path.parent, name)
-        except ExactCardsError:
-            below(Path.cwd(), str(self._path.parent.absolute() / name))
-            return self._path.parent / name
+        self.claimed.append((spans[0][0] if spans else mark.start, mark.end))
 
     def _tied_table(self, begin: Mark, end: Mark) -> None:
-        spec, names = self._spec_path(begin.text), self._options.names
-        lines = step(lambda: grid(table(spec, names=names)._table(), self._form), keep_result=True).split("\n")
-        ending = _LINE_END.search(self._text, begin.end) or _LINE_END.search(self._text)
-        newline = ending[0] if ending else "\n"
-        lead = self._text[self._line_starts[self._line(begin.start) - 1] : begin.start]
-        lead = re.sub(r"[^\s>]", " ", lead) if re.fullmatch(r"[\s>]*(?:[-+*]|[0-9]+[.)])?\s*", lead) else ""
-        lines = ["", *lines, ""] if self._form == "markdown" else lines
-        fresh = newline + "".join((lead + line).rstrip() + newline for line in lines) + lead
-        present = self._text[begin.end : end.start]
-        # An editor may pad the cells and rules otherwise, which changes nothing.
-        stale = len({re.sub(r"(?<=[|:])-+|\s*([|&\n])\s*", r"\1", text.strip()) for text in (present, fresh)}) > 1
-        if stale and self._options.fix:
-            self._edits.append(Edit(begin.end, end.start, fresh))
-        verdict = "current" if not stale else "fixed" if self._options.fix else "stale"
-        change = difference(present, fresh, self._path) if stale else ""
-        self.report.tables.append(TiedTable(str(self._path), self._line(begin.start), begin.text, verdict, change))
+        self.claimed.append((begin.start, end.end))
+        file, source, fix = self._file, self._page.source, self._options.fix
+        present = source[begin.end : end.start]
+        fresh = fresh_table(file.path, file.form, source, begin, self._options.names)
+        stale = not is_same_table(present, fresh)
+        if stale and fix:
+            self.edits.append(Edit(begin.end, end.start, fresh))
+        verdict = "current" if not stale else "fixed" if fix else "stale"
+        change = difference(present, fresh, file.path) if stale else ""
+        line = file.line_of(self._part, begin.start)
+        self.report.tables.append(TiedTable(str(file.path), line, begin.text, verdict, change))
+
+    def _fix(self) -> None:
+        safe = {claim.mark for claim in safe_to_fix(self._part, self._claims, self._options.decimal)}
+        for found in (claim for claim in self._claims if claim.edits):
+            place = self._place_in_report[found.mark]
+            claim = self.report.claims[place]
+            if found.mark in safe:
+                self.edits += found.edits
+                self.report.claims[place] = replace(claim, fixed=True)
+            else:
+                note = f"{claim.note}; with these digits the sentence would read otherwise, so correct it by hand"
+                self.report.claims[place] = replace(claim, note=note)
+
+
+class Document:
+    """Reading one runs its claims. `files` then has the outcome for each file that was read.
+
+    With `only`, the claims of that file alone are checked, and the others just lend their definitions.
+    """
+
+    def __init__(self, main: Path, options: Options, only: Path | None = None) -> None:
+        self._main, self._options, self._only = main, options, only
+        self._definitions = Definitions(options.names)
+        self._open: list[str] = []  # the files that are being read, outermost first
+        self.files: list[Checked] = []
+        self._read(main)
+
+    def _take_in(self, including: Path, name: str) -> None:
+        path = input_path(name, self._main, including)
+        if path and is_inside(path, self._main.parent) and os.path.realpath(path) not in self._open:
+            self._read(path)
+
+    def _read(self, path: Path) -> None:
+        self._open.append(os.path.realpath(path))
+        try:
+            if self._only is None:
+                self._check(path)
+            elif self._open[-1] == os.path.realpath(self._only):
+                self._check(self._only)
+            else:
+                self._only_define(path)
+        finally:
+            self._open.pop()
+
+    def _only_define(self, path: Path) -> None:
+        for mark in DocumentFile(path).parts[0].page.marks:
+            try:
+                if mark.kind is Kind.INPUT:
+                    self._take_in(path, mark.text)
+                elif mark.kind is Kind.COMMENT and not self.files:
+                    self._definitions.define(mark.text)
+            except ExactCardsError:
+                continue  # a claim that needs these names will say so
+
+    def _check(self, path: Path) -> None:
+        place, version, file = len(self.files), version_of(path), DocumentFile(path)
+        report, edits, unmarked = Report(), {}, []
+        for part in file.parts:
+            checker = _PartChecker(file, part, self._options, self._definitions, partial(self._take_in, path))
+            checker.check()
+            report._extend(checker.report)
+            if checker.edits:
+                edits[part] = checker.edits
+            if self._options.unmarked:
+                unmarked += unclaimed(file, part, checker.claimed, self._options.decimal)
+        corrected = file.edited(edits) if edits else None
+        self.files.insert(place, Checked(path, report, version, corrected, {path: unmarked}))

@@ -1,101 +1,142 @@
-"""From a printed text and a query's value to a verdict."""
+r"""From a printed text and a query's value to a verdict.
+
+The text is taken as an equation, which usually has just one link. In ``P(\text{pair}) = 6/4165 \approx 0.00144``
+the name is passed over, and each other link must say something true of the value.
+"""
 
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import sympy
 
-from exactcards import formulas
-from exactcards.claims.report import Claim
-from exactcards.conditions import branch
-from exactcards.core.algebra import same_formula
-from exactcards.digits import as_fraction, decimal, is_real
-from exactcards.errors import BudgetError, ExactCardsError, shown
-from exactcards.exact import exact, is_symbolic
-from exactcards.limits import metered
-from exactcards.printed import Edit, Judgement, apply_edits, judge
-from exactcards.query import Program
-from exactcards.render import LONGEST_ON_SCREEN, plain_text, require_plain
-from exactcards.workers.steps import step
+from exactcards.claims.expression_verdicts import expression_verdict, stated_by
+from exactcards.claims.setting import Setting
+from exactcards.digits import as_fraction
+from exactcards.errors import ExactCardsError, shown
+from exactcards.exact import is_symbolic
+from exactcards.printed import Edit, Judgement, apply_edits
+from exactcards.printed.equations import BOUNDS, Link, is_name, links
+from exactcards.printed.expressions import Unreadable
+from exactcards.printed.numerals import Digits
+from exactcards.printed.readings import Interval, Point
+from exactcards.printed.verdicts import readings_of
+from exactcards.render import plain_text, require_plain
 
-NOT_THE_SAME = "the difference does not cancel to 0"
 _INFINITY = re.compile(r"\s*([-−]?)\+?(∞|oo|\\infty|infinity|infinite)\s*", re.IGNORECASE)
+_POWER_WITHOUT_BRACES = re.compile(r"\^(?:[-+]|\d\.?\d)")
+_FULL_STOP = re.compile(r"\s*(?:\\,)?(?<![.\\])[.,;]\Z")  # of a sentence that ends in mathematics
+_WORST_FIRST = ("wrong", "unchecked", "truncated", "noise", "right")
 
 
-@dataclass(frozen=True)
-class Options:
-    """What holds for a whole run."""
-
-    names: Mapping[str, Any]
-    decimal: str | None
-    fix: bool
+def _is_decimal(text: str, setting: Setting) -> bool:
+    """Return whether a text is a number that may have been rounded, and so no fraction or expression."""
+    return any(isinstance(r, Point) and isinstance(r.numeral, Digits) for r in readings_of(text, setting.decimal))
 
 
-def _formula(printed: str, value: Any, scope: Mapping[str, Any]) -> Judgement:
-    """Judge a printed formula, in which the value's own symbols go by their names."""
-    own = {symbol.name: symbol for symbol in value.free_symbols}
-    text = printed.replace("^", "**").replace("−", "-").replace("·", "*").replace("×", "*")
-    stated = Program(text).value({**scope, **own})
-    if not isinstance(stated, sympy.Expr):
-        raise ExactCardsError(f"{shown(printed)} is not a formula")
-    same = same_formula(exact(stated), exact(value))
-    if same is None:
-        return Judgement(
-            "unchecked", "the formulas agree wherever they were tried, but their difference did not cancel"
-        )
-    correction = [Edit(0, len(printed), formulas.as_text(branch(value)[0]))]
-    return Judgement("right") if same else Judgement("wrong", NOT_THE_SAME, correction)
+def _number_verdict(link: Link, value: sympy.Expr, setting: Setting) -> Judgement | None:
+    """Return the verdict on a link that is a printed form, or None if it is none."""
+    lead = "" if link.relation == "=" else link.relation
+    readings = readings_of(lead + link.text, setting.decimal)
+    if not readings and link.relation == "≈":  # it has a hedge of its own
+        lead, readings = "", readings_of(link.text, setting.decimal)
+    if not readings:
+        return None
+    found = setting.judge_number(lead + link.text, as_fraction(value), decimal=setting.decimal)
+    if any(isinstance(reading, Interval) and reading.hyphenated for reading in readings):
+        subtraction = expression_verdict(link.text, link.relation, value, setting)
+        found, other = (subtraction, found) if setting.is_tex else (found, subtraction)
+        if found.verdict != "right" and other.verdict == "right":
+            return Judgement("unchecked", "it may be a range or a subtraction; write a range with –, and minus with −")
+    shift = link.start - len(lead)
+    return replace(found, edits=found.edits and [Edit(a + shift, b + shift, text) for a, b, text in found.edits])
 
 
-def judgement(
-    printed: str, value: Any, scope: Mapping[str, Any], mark: str | None, trials: int | None = None, spread: Any = None
-) -> Judgement:
-    """Return the verdict on a printed number or formula."""
+def _link_verdict(link: Link, value: sympy.Expr, setting: Setting) -> Judgement:
+    infinity = _INFINITY.fullmatch(link.text)
+    if infinity or value.is_infinite:
+        if link.relation in BOUNDS:
+            return Judgement("unchecked", "a bound with an infinite side is not checked")
+        right = infinity is not None and value == (-sympy.oo if infinity[1] else sympy.oo)
+        return Judgement("right") if right else Judgement("wrong", "only one of the two is infinite")
+    if setting.is_tex and _POWER_WITHOUT_BRACES.search(link.text):
+        return Judgement("unchecked", "TeX raises only the first character after ^; add braces, as in 2^{10}")
+    if not is_symbolic(value):
+        if found := _number_verdict(link, value, setting):
+            return found
+        if link.text.isidentifier():
+            return Judgement("unchecked", f"{shown(link.text)} is not a form of number that can be read; use digits")
+    return expression_verdict(link.text, link.relation, value, setting)
+
+
+def _only_names(link: Link, value: sympy.Expr, setting: Setting, *, is_last: bool) -> bool:
+    """Return whether a link is a name for the value. One such as n/m is arithmetic, if its letters have values."""
+    if not is_name(link.text) or _INFINITY.fullmatch(link.text):
+        return False
+    if re.search(r"[-−+*/^!]|\\[dt]?(?:frac|binom)", link.text) or (is_last and is_symbolic(value)):
+        with suppress(Unreadable):
+            stated_by(link.text, value, setting)
+            return False
+    return True
+
+
+def _statements(chain: list[Link], value: sympy.Expr, setting: Setting) -> list[Link]:
+    """Return the links that say something of the value, each with its relation as seen from the value.
+
+    The value stands at the first name. With no name it stands at the start, or at an end that is exactly it.
+    """
+    names = [link for link in chain if _only_names(link, value, setting, is_last=link is chain[-1])]
+    last, at = chain[-1], chain.index(names[0]) if names else 0
+    if not names and last.relation != "=" and not _is_decimal(last.text, setting):
+        at = len(chain) - 1 if _link_verdict(last._replace(relation="="), value, setting).verdict == "right" else 0
+    leftwards = [link.flipped(after.relation) for link, after in pairwise(chain[: at + 1])][::-1]
+    found = [chain[at]._replace(relation="=")]
+    for side in (leftwards, chain[at + 1 :]):
+        if any(link.relation in BOUNDS for link in side[:-1]):
+            raise ExactCardsError("what lies beyond an inequality says nothing of the value; mark each part by itself")
+        rounded = False
+        for link in side:
+            rounded = rounded or link.relation == "≈"
+            found.append(link._replace(relation="≈") if rounded and link.relation == "=" else link)
+    passed_over = [link.start for link in names]
+    return sorted((link for link in found if link.start not in passed_over), key=lambda link: link.start)
+
+
+def _equation_verdict(printed: str, chain: list[Link], value: sympy.Expr, setting: Setting) -> Judgement:
+    stated = _statements(chain, value, setting)
+    if not stated:
+        return Judgement("unchecked", f"{shown(printed)} states no number")
+    verdicts = [(link, _link_verdict(link, value, setting)) for link in stated]
+    link, found = min(verdicts, key=lambda pair: _WORST_FIRST.index(pair[1].verdict))
+    if found.instead:
+        found = replace(found, instead=printed[: link.start] + found.instead + printed[link.start + len(link.text) :])
+    if len(stated) == 1 or found.verdict == "right":
+        return found
+    if found.verdict == "wrong" and is_symbolic(value) and readings_of(link.text, setting.decimal):
+        return Judgement("unchecked", f"the query gives a formula, but {shown(link.text)} is a number; mark it apart")
+    # Only the rounded number at the end is corrected, and only if what leads up to it is right.
+    is_only_fault = all(other.verdict == "right" for _, other in verdicts[:-1])
+    if found.edits and not (is_only_fault and _is_decimal(link.text, setting)):
+        found = replace(found, edits=None, instead=apply_edits(printed, found.edits))
+    return replace(found, note=f"{link.text}: {found.note}")
+
+
+def _verdict(printed: str, value: sympy.Expr, setting: Setting) -> Judgement:
+    printed = _FULL_STOP.sub("", printed) if setting.is_tex else printed
+    chain = [Link("=", 0, printed)] if readings_of(printed, setting.decimal) else links(printed)
+    if len(chain) > 1:
+        return _equation_verdict(printed, chain, value, setting)
+    return _link_verdict(chain[0], value, setting)
+
+
+def judgement(printed: str, value: Any, setting: Setting) -> Judgement:
+    """Return the verdict on a printed number, expression or equation. Any edits in it make the text right."""
     require_plain(value)
     if not isinstance(value, sympy.Expr):
         raise ExactCardsError(f"the query gives {shown(plain_text(value))}, which is not a number; ask for one")
-    infinity = _INFINITY.fullmatch(printed)
-    if infinity or value.is_infinite:
-        right = infinity is not None and value == (-sympy.oo if infinity[1] else sympy.oo)
-        return Judgement("right") if right else Judgement("wrong", "only one of the two is infinite")
-    if is_symbolic(value):
-        return _formula(printed, value, scope)
-    variance = None if spread is None else as_fraction(spread)
-    found = judge(printed, as_fraction(value), decimal=mark, trials=trials, variance=variance)
-    if found.verdict == "unchecked" and re.search(r"\*|\^|\w\(.*,|factorial\(|[)a-z] ?[-+/]|/ ?\(", printed):
-        try:
-            return _formula(printed, value, scope)
-        except ExactCardsError:
-            return found
+    found = _verdict(printed, value, setting)
+    if found.edits and _verdict(apply_edits(printed, found.edits), value, setting).verdict != "right":
+        return replace(found, edits=None)
     return found
-
-
-def settle(
-    claim: Claim, compute: Callable[[], Any], decide: Callable[[Any], Judgement]
-) -> tuple[Claim, list[Edit] | None]:
-    """Return a claim with its verdict, and the edits that correct it. A query that fails leaves it unchecked."""
-    try:
-        return step(partial(_settled, claim, compute, decide), keep_result=True)
-    except BudgetError as error:
-        return replace(claim, verdict="unchecked", note=str(error)), None
-
-
-def _settled(
-    claim: Claim, compute: Callable[[], Any], decide: Callable[[Any], Judgement]
-) -> tuple[Claim, list[Edit] | None]:
-    try:
-        with metered():
-            value = compute()
-            if isinstance(value, sympy.Expr):
-                brief = plain_text(value, LONGEST_ON_SCREEN)
-                if is_real(value) and not value.is_Integer:
-                    brief += f" = {decimal(value, 10)}"
-                claim = replace(claim, exact=plain_text(value), _brief=brief)
-            found = decide(value)
-    except ExactCardsError as error:
-        return replace(claim, verdict="unchecked", note=str(error)), None
-    correction = apply_edits(claim.printed, found.edits) if found.edits else None
-    return replace(claim, verdict=found.verdict, note=found.note, correction=correction), found.edits

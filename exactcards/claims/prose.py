@@ -1,73 +1,204 @@
-"""Which words of a sentence a comment is about."""
+"""Which words of a document a marker is about, and what makes that less than certain."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from typing import Any, NamedTuple
 
 from exactcards.claims.judging import judgement
-from exactcards.claims.marks import Visible
-from exactcards.digits import is_real
+from exactcards.claims.reading.markers import Kind, Mark
+from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, WALL, Page
+from exactcards.claims.setting import Setting
 from exactcards.errors import shown
 from exactcards.exact import is_symbolic
-from exactcards.printed import Judgement, readings_at_end
+from exactcards.printed import Judgement, apply_edits, read
+from exactcards.printed.endings import expression_start, form_starts, is_continued
+from exactcards.printed.equations import RELATION_AT_END
+from exactcards.printed.forms import HEDGE, unit_at_end
+from exactcards.printed.tex import has_mathematics, typeset, without_styles
+from exactcards.printed.visible import Visible
 
-_CODE_SPAN = re.compile(r"(?:`([^`\r\n]+)`|<code>([^<\r\n]+)</code>)[\s*_]*$")
+_ENCLOSED = re.compile(f"{MATH}[^{END_OF_MATH}]*{END_OF_MATH}|{CODE}[^{END_OF_CODE}]*{END_OF_CODE}")
+_MARKS = re.compile(f"[{MATH}{END_OF_MATH}{CODE}{END_OF_CODE}]")
+_PERCENT_AT_END = re.compile(r"\s?\\?%\Z")
+_BEFORE_AN_EXPRESSION = re.compile(rf"(?<!\w)(?:{HEDGE.pattern})?(?:(?:1|one)\sin\s)?\Z|(?<![-=])[<>≤≥]=?\s?\Z", re.I)
+_BOUND_IN_WORDS = re.compile(r"\b(?:than|least|most|under|over|above|below|up to)\s\Z", re.IGNORECASE)
+# What makes the longest form a doubtful choice, so that its last number is taken for the claim.
+_CHANGE = re.compile(r"\bfrom\s(?:\S+\s)?\Z", re.IGNORECASE)  # from 40% to 55%
+_RISE = re.compile(  # goes up to 55%
+    r"\b(?:go|went|gone|ris|rose|climb|jump|sho[ot]|mov|c[oa]m|bring|brought|push|bump|boost|get|got|tak|took|work)"
+    r"\w*\s(?:\w+\s){0,3}\Z",
+    re.IGNORECASE,
+)
+_LABEL_AND_DASH = re.compile(r"\d+\s[-–—]+\s[\d.,]+\s?\\?%")  # Lands 20 - 55%
+_NO_LABEL = re.compile(r"\b(?:is|are|was|were|be|of|in|by|at|about|around|roughly)\s\Z", re.IGNORECASE)
+
+
+class Unsure(Enum):
+    """Why no verdict can be given, whatever the value is."""
+
+    NO_NUMBER = "no number that can be read ends at the comment; put it right after one"
+    CONTINUED = "it may be only the end of a longer expression; write all of that in digits, or reword it"
+    CUT = "the marker stands inside a number; move it to the end"
 
 
 @dataclass(frozen=True)
 class Printed:
-    """A claim's text, with what makes it less than certain that this is the text that was meant."""
+    """A claim's text. Two are equal if they say the same, wherever they stand."""
 
-    seen: Visible
-    shorter: Sequence[str] = ()  # forms that end at the same place
-    continued: bool = False  # it may be the tail of a longer expression
-    delimited: bool = True  # its start is marked, as a formula's must be
-    readable: bool = True
-    change: bool = False  # "from 40% to 55%" may be a range, or a change whose end is the claim
-    in_percent: bool = False  # its column's heading has the percent sign
+    text: str
+    seen: Visible = field(compare=False)
+    others: tuple[str, ...] = field(default=(), compare=False)  # other ways to read the words that end here
+    unsure: Unsure | None = None
+    delimited: bool = False  # its start is marked, as a formula's must be
+    is_tex: bool = False
+    per: int = 1  # from its heading, or from a percent sign after the marker
 
-    def judged(self, value: Any, *, scope: Mapping[str, Any], decimal: str | None) -> Judgement:
+    def judged(self, value: Any, setting: Setting) -> Judgement:
         """Return the verdict. Where another reading of the sentence would be right, it is unchecked."""
         if is_symbolic(value) and not self.delimited:
-            return Judgement("unchecked", "the query gives a formula; state it in a code span before the comment")
-        if not self.readable:
-            return Judgement("unchecked", "no number that can be read ends at the comment; put it right after one")
-        found = judgement(self.seen.text, value, scope, decimal)
-        if self.in_percent and found.verdict != "right" and is_real(value) and 0 <= value <= 1:
-            found = judgement(self.seen.text, value * 100, scope, decimal)
-        if (
-            self.change
-            and found.verdict == "right"
-            and judgement(self.shorter[-1], value, {}, decimal).verdict != "right"
-        ):
-            return Judgement(
-                "unchecked", "it is right as a range, but its last number is not; write a range with a dash"
-            )
-        if found.verdict in ("wrong", "truncated"):
-            for text in self.shorter:
-                # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.
-                if (text != "1" or value == 1) and judgement(text, value, {}, decimal).verdict == "right":
-                    return Judgement(
-                        "unchecked", f"it is wrong as a whole, but its end {shown(text)} is right; reword it"
-                    )
-            if self.continued:
-                return Judgement("unchecked", "it may be only the end of a longer expression; reword it")
+            return Judgement("unchecked", "the query gives a formula; state it in a code span or between $ signs")
+        if self.unsure:
+            return Judgement("unchecked", self.unsure.value)
+        found = judgement(self.text, value, setting)
+        if found.verdict not in ("wrong", "truncated"):
+            return found
+        for other in self.others:
+            # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.
+            if (other != "1" or value == 1) and judgement(other, value, setting).verdict == "right":
+                return Judgement(
+                    "unchecked", f"it is wrong as {shown(self.text)}, but right as {shown(other)}; reword it"
+                )
+        if found.edits and self._loses_something(corrected := apply_edits(self.text, found.edits)):
+            note = f"{found.note}; it is not certain where the number starts, so correct it by hand"
+            return replace(found, edits=None, instead=corrected, note=note)
         return found
 
+    def _loses_something(self, corrected: str) -> bool:
+        """Return whether a correction takes away what may not belong to the number: a dash, or the 4 of "4 611"."""
+        doubtful_start = re.match(r"[-–]|[\d.,]+ (?=\d)", self.text)
+        return not self.delimited and doubtful_start is not None and not corrected.startswith(doubtful_start[0])
 
-def printed_before(source: str, end: int, seen: Visible, decimal: str | None) -> Printed:
-    """Return the longest form at the end of some visible text, or the whole of a code span that ends it."""
-    starts, continued = readings_at_end(seen.text, decimal)
-    if code := _CODE_SPAN.search(source, max(0, end - 4000), end):
-        first, last = code.span(code.lastindex or 0)
-        if not starts or seen.spans[starts[0]][0] >= first:
-            return Printed(Visible(source[first:last], [(i, i + 1) for i in range(first, last)]).stripped())
-    if not starts:
-        word = re.split(r"[\s|]", seen.text)[-1][-40:]
-        readable = bool(re.fullmatch(r"-?(∞|\\infty|infinit[ey])", word))
-        return Printed(seen.after(len(seen.text) - len(word)), delimited=False, readable=readable)
-    shorter = [seen.text[start:] for start in starts[1:] if seen.text[:start].rstrip()[-1] not in "<>≤≥=:"]
-    before, form = seen.text[: starts[0]].split(), seen.text[starts[0] :].split()
-    change = bool(shorter) and "to" in form and form[-1] != "1" and "from" in map(str.lower, before[-2:])
-    return Printed(seen.after(starts[0]), shorter, continued, delimited=False, change=change)
+
+class _Ending(NamedTuple):
+    """The longest number or expression that ends somewhere, and the starts of the shorter ones."""
+
+    start: int
+    shorter: list[int]
+    enclosure: str  # MATH or CODE if it ends in such a span
+    is_form: bool
+
+
+class _Sentence:
+    """The text in front of a marker, without its markup."""
+
+    def __init__(self, marked: Visible, decimal: str | None) -> None:
+        self._decimal = decimal
+        self._enclosures = [
+            (marked.spans[found.start()][0], marked.spans[found.end() - 1][1], found[0][0])
+            for found in _ENCLOSED.finditer(marked.text)
+        ]
+        self.seen = without_styles(marked.replacing(_MARKS, lambda _: "")).stripped()
+        self.text = self.seen.text
+
+    def _enclosure_at(self, end: int) -> tuple[int, str] | None:
+        """Return the start and the kind of the mathematics or code that ends somewhere, but for a unit after it."""
+        text = self.text[:end]
+        unit = _PERCENT_AT_END.search(text, max(0, end - 3)) or unit_at_end(text)
+        for last in (end - 1, *([unit.start() - 1] if unit and unit.start() else [])):
+            for first, stop, kind in self._enclosures:
+                if first <= self.seen.spans[last][0] < stop:
+                    start = bisect_left(self.seen.spans, (first,))
+                    return start + self.text.startswith(" ", start), kind
+        return None
+
+    def ending(self, end: int) -> _Ending | None:
+        text = self.text[:end]
+        forms, enclosure = form_starts(text, self._decimal), self._enclosure_at(end) if end else None
+        unit = unit_at_end(text)
+        expression = expression_start(text[: unit.start()] if unit else text)
+        starts = {*forms, *([expression] if expression is not None else [])}
+        if enclosure:  # no part of it can stand for the whole
+            starts = {enclosure[0], *(start for start in starts if start < enclosure[0])}
+        if not starts:
+            return None
+        start, *shorter = sorted(starts)
+        is_form = start in forms
+        if not is_form and (lead := _BEFORE_AN_EXPRESSION.search(text, max(0, start - 30), start)):
+            start = lead.start()
+        return _Ending(start, shorter, enclosure[1] if enclosure else "", is_form)
+
+    def equation_start(self, start: int) -> int:
+        """Return where the equation starts whose last link starts at some place. A name before it is left out."""
+        while True:
+            rest, hedge = self.text[start:], re.match(r"≈|\\approx", self.text[start:])
+            relation = RELATION_AT_END.search(self.text, max(0, start - 20), start + len(hedge[0]) if hedge else start)
+            end = len(self.text[: relation.start()].rstrip()) if relation else 0
+            link = self.ending(end) if end and not unit_at_end(self.text[:end]) else None
+            # In "with 20 = 55%" the whole number is a label.
+            if not link or (self.text[link.start : end].isdigit() and re.search(r"[%./]", rest) and "!" not in rest):
+                return start
+            start = link.start
+
+    def _is_doubtful(self, ending: _Ending) -> bool:
+        """Return whether a range or a bound may just as well be some words and then a number."""
+        before, form = self.text[max(0, ending.start - 60) : ending.start], self.text[ending.start :]
+        if form.lower().startswith("up to"):
+            return bool(_RISE.search(before))
+        if " to " in form and not form.endswith(" 1"):
+            return bool(_CHANGE.search(before))
+        return bool(_LABEL_AND_DASH.fullmatch(form)) and not _NO_LABEL.search(before)
+
+    def printed(self) -> Printed:
+        text, ending = self.text, self.ending(len(self.text))
+        if not ending:
+            word = text.rpartition(" ")[2][-40:]
+            is_infinity = re.fullmatch(r"-?(∞|\\infty|infinit[ey])", word)
+            return Printed(word, self.seen[len(text) - len(word) :], unsure=None if is_infinity else Unsure.NO_NUMBER)
+        start = ending.start
+        # The number after a sign such as > is no reading of its own.
+        others = [at for at in ending.shorter if text[:at].rstrip()[-1] not in "<>≤≥=:"]
+        if others and ending.is_form and self._is_doubtful(ending):
+            start, others = (
+                next(at for at in others if re.search(r"(?:to|[-–—]) \Z", text[:at]) or at == others[-1]),
+                [start],
+            )
+        elif (first := self.equation_start(start)) < start:
+            start, others = first, []
+        bounded = not ending.is_form and _BOUND_IN_WORDS.search(text, max(0, start - 10), start)
+        return Printed(
+            text[start:],
+            self.seen[start:],
+            tuple(text[at:] for at in others),
+            Unsure.CONTINUED if bounded or is_continued(text, start) else None,
+            delimited=bool(ending.enclosure) and not ending.shorter,
+            is_tex=ending.enclosure == MATH,
+        )
+
+
+def printed_in_tex(tex: str, start: int = 0, *, in_math: bool = False) -> Printed:
+    """Return what some LaTeX shows, which stands at `start` of its file."""
+    seen = typeset(Visible.of(tex, start))
+    return Printed(seen.text, seen, delimited=True, is_tex=in_math or has_mathematics(tex))
+
+
+def _earliest(page: Page, before: Mark | None) -> int:
+    """Return where the text after an earlier claim starts. A dash right there joins the two, and is no minus sign."""
+    if not before:
+        return 0
+    is_glued = page.source[before.start - 1 : before.start].strip() != ""
+    return before.end + (is_glued and page.source.startswith(("-", "–"), before.end))
+
+
+def printed_at(page: Page, mark: Mark, before: Mark | None, decimal: str | None) -> Printed:
+    """Return what a marker is about. `before` is the last claim in front of it."""
+    if mark.kind is Kind.CLAIM:
+        printed = printed_in_tex(page.source[slice(*mark.printed)], mark.printed[0], in_math=mark.in_math)
+    else:
+        printed = _Sentence(page.seen_before(mark.start, _earliest(page, before)), decimal).printed()
+    after = _MARKS.sub("", page.seen(mark.end, mark.end + 30).text).partition(WALL)[0]
+    if printed.text[-1:].isdigit() and re.match(r"\d|\.\d|,\d{3}", after) and page.source[mark.start - 1] != " ":
+        return replace(printed, unsure=Unsure.CUT)
+    has_sign = re.match(r"(?:\s|\\,|~)?\\?%", after) and read(printed.text + "%", decimal)
+    return replace(printed, per=100 if has_sign else page.tables.per_whole_at(mark.start))

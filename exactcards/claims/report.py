@@ -11,7 +11,10 @@ VERDICTS = ("right", "truncated", "noise", "wrong", "unchecked")
 
 @dataclass(frozen=True)
 class Claim:
-    """One printed number and its verdict. `note` says how far off it is, or why it is unchecked."""
+    """One printed number and its verdict. `note` says how far off it is, or why it is unchecked.
+
+    `why` names the slip that gives just what was printed. `part` is a notebook's cell or a PDF's page.
+    """
 
     file: str
     line: int
@@ -23,6 +26,8 @@ class Claim:
     erratum: bool = False
     fixed: bool = False
     _brief: str = field(default="", repr=False)  # the exact value for a reader
+    why: str = ""
+    part: str = ""
 
     def _fails(self, strict: bool) -> bool:
         if self.erratum:
@@ -35,7 +40,38 @@ class Claim:
         parts += [f"should be {self.correction}" * bool(self.correction), self.note]
         if self.erratum and self.verdict == "right":
             parts.append("it is no error after all, so remove the erratum")
-        return escape(f"{self.file}:{self.line}: {state}: " + "; ".join(filter(None, parts)), "text")
+        line = escape(f"{_place(self)}: {state}: " + "; ".join(filter(None, parts)), "text")
+        return f"{line}\n    hint: {escape(self.why, 'text')}" if self.why else line
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A printed figure that has no claim."""
+
+    file: str
+    line: int
+    printed: str
+    part: str = ""
+    _at: int = field(default=0, repr=False)  # its place in the source, which tells it from equal ones on its line
+
+    def __str__(self) -> str:
+        return escape(f"{_place(self)}: unmarked: {self.printed}", "text")
+
+
+def _place(item: Claim | Figure) -> str:
+    return f"{item.file}:{item.line}" + f" ({item.part})" * bool(item.part)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning about a marker that may damage its page. It does not fail a check."""
+
+    file: str
+    line: int
+    note: str
+
+    def __str__(self) -> str:
+        return escape(f"{self.file}:{self.line}: warning: {self.note}", "text")
 
 
 @dataclass(frozen=True)
@@ -62,11 +98,19 @@ class Report:
     claims: list[Claim] = field(default_factory=list)
     tables: list[TiedTable] = field(default_factory=list)
     strict: bool = False
+    warnings: list[Notice] = field(default_factory=list)
+    unmarked: list[Figure] = field(default_factory=list)
+
+    def _extend(self, other: "Report") -> None:
+        self.claims += other.claims
+        self.tables += other.tables
+        self.warnings += other.warnings
 
     @property
     def exit_code(self) -> int:
-        """1 for a wrong claim or a stale table, 2 if nothing is wrong but something is unchecked, else 0."""
-        if any(claim._fails(self.strict) for claim in self.claims) or any(t.verdict == "stale" for t in self.tables):
+        """1 for a wrong claim, a stale table or an unmarked figure; else 2 if something is unchecked; else 0."""
+        is_stale = any(table.verdict == "stale" for table in self.tables)
+        if any(claim._fails(self.strict) for claim in self.claims) or is_stale or self.unmarked:
             return 1
         return 2 if any(claim.verdict == "unchecked" for claim in self.claims) else 0
 
@@ -91,12 +135,14 @@ class Report:
             if total := counts.total():
                 listed = ", ".join(f"{counts[kind]:,} {kind}" for kind in order if counts[kind])
                 parts.append(f"{total:,} {name}{'s' * (total != 1)}: {listed}")
+        for name, count in (("unmarked figure", len(self.unmarked)), ("warning", len(self.warnings))):
+            parts += [f"{count:,} {name}{'s' * (count != 1)}"] * bool(count)
         return "; ".join(parts) or "nothing was checked"
 
     def __repr__(self) -> str:
         notable = [claim for claim in self.claims if claim.verdict != "right" or claim.erratum]
         tables = [table for table in self.tables if table.verdict != "current"]
-        return "\n".join([*map(str, notable), *map(str, tables), self._summary()])
+        return "\n".join([*map(str, [*notable, *tables, *self.unmarked, *self.warnings]), self._summary()])
 
     def _without_fixes(self) -> "Report":
         """Return the report as it stands when the corrected file could not be written."""
@@ -106,10 +152,18 @@ class Report:
     def _repr_html_(self) -> str:
         from exactcards.render import Table, render
 
-        rows = [[f"{c.file}:{c.line}", c.printed, c.verdict, c._brief, c.correction or "", c.note] for c in self.claims]
+        rows = [
+            [_place(c), c.printed, c.verdict, c._brief, c.correction or "", "; ".join(filter(None, [c.note, c.why]))]
+            for c in self.claims
+        ]
+        rows += [[_place(figure), figure.printed, "unmarked", "", "", ""] for figure in self.unmarked]
         headings = ["place", "printed", "verdict", "exact", "correction", "note"]
-        return render([Table(headings, rows, notes=[self._summary()])], "html", on_screen=True)
+        return render(
+            [Table(headings, rows, notes=[*map(str, self.warnings), self._summary()])], "html", on_screen=True
+        )
 
     def _data(self) -> dict[str, Any]:
-        claims = [{key: value for key, value in vars(claim).items() if key != "_brief"} for claim in self.claims]
-        return {"claims": claims, "tables": [vars(table) for table in self.tables]}
+        return {
+            name: [{key: value for key, value in vars(item).items() if key[0] != "_"} for item in getattr(self, name)]
+            for name in ("claims", "tables", "unmarked", "warnings")
+        }

@@ -1,5 +1,6 @@
-"""``exactcards tables`` and ``exactcards check``. Workers evaluate, and only this process writes."""
+"""``exactcards tables``, ``check`` and ``draft``. Workers evaluate, and only this process writes."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -7,7 +8,8 @@ import click
 from exactcards.cli.common import ANY_PATH, budgeted, decimal_option, jobs_option, outcomes_of, results_of, with_option
 from exactcards.cli.terminal import complain
 from exactcards.errors import ExactCardsError
-from exactcards.folders import Found, search
+from exactcards.files import write_atomically
+from exactcards.folders import is_inside, search
 
 if TYPE_CHECKING:
     from exactcards.tables.outputs import Output
@@ -68,6 +70,8 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 @click.argument("paths", nargs=-1, required=True, type=ANY_PATH, metavar="PATH...")
 @click.option("--fix", is_flag=True, help="Correct the digits of wrong and truncated claims, and regenerate tables.")
 @click.option("--strict", is_flag=True, help="Fail on a truncated number too.")
+@click.option("--unmarked", is_flag=True, help="List the figures that have no claim, and fail if there are any.")
+@click.option("--why", is_flag=True, help="Look for the slip that gives each wrong number.")
 @click.option("--json", "as_json", is_flag=True, help="Give every claim as JSON.")
 @click.option("--allow-empty", is_flag=True, help="Pass when the files hold no claims, as a commit hook must.")
 @decimal_option
@@ -75,7 +79,7 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 @jobs_option
 @budgeted
 def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs: int, **options: Any) -> int:
-    """Check the numbers in Markdown, HTML and LaTeX files, claim files and folders of them.
+    """Check the numbers in Markdown, HTML, LaTeX, notebooks, claim files and folders of them.
 
     \b
     Mark a number with the query that it should equal:
@@ -85,12 +89,34 @@ def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs
 
     from exactcards.claims.run import check_all
 
-    def check_files(files: list[Found]) -> list[Any]:
-        return outcomes_of("publishing.checked", [{"file": file, **options} for file in files], jobs)
+    def check_each(tasks: list[Any]) -> list[Any]:
+        return outcomes_of("publishing.checked", [{"task": task, **options} for task in tasks], jobs)
 
-    report, errors = check_all(paths, check_files, strict=strict, may_be_empty=allow_empty)
-    if report.claims or report.tables or not errors:
+    report, errors = check_all(paths, check_each, strict=strict, may_be_empty=allow_empty)
+    if report.claims or report.tables or report.unmarked or report.warnings or not errors:
         print(json.dumps(report._data(), indent=2) if as_json else report)
     for error in errors:
         complain(error)
     return 2 if errors else report.exit_code
+
+
+@click.command()
+@click.argument("file", type=ANY_PATH)
+@click.option("--output", "-o", type=ANY_PATH, metavar="FILE.toml", help="Save it there, and not to standard output.")
+@decimal_option
+def draft(file: str, output: str | None, decimal: str | None) -> None:
+    """Write a claim file for a write-up, with each figure and its quote, and the queries left to fill in.
+
+    The write-up may be Markdown, HTML, LaTeX, a notebook, a PDF or a Word file.
+    """
+    folder = Path(output or "claims.toml").parent
+    if output and Path(output).exists():
+        raise ExactCardsError(f"{output} exists, so it is left alone; choose another name")
+    (text,) = results_of("publishing.drafted", [{"document": Path(file), "folder": folder, "decimal": decimal}])
+    if output:
+        write_atomically(Path(output), text.encode())
+        print(f"wrote {output}; fill in its queries, then run exactcards check {output}")
+    else:
+        print(text, end="")
+    if not is_inside(Path(file), folder):
+        click.echo(f"Keep the claim file in one folder with {file}, where it will look for it.", err=True)

@@ -19,14 +19,18 @@ PLAIN = (
     | str.maketrans("−’⁄∕∶〜∼", "-'//:~~")
 )
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "quadrillion": 15, "quintillion": 18}
-_TRUSTED_DIGITS = 15
+_FLOAT_DIGITS = 15  # those that a float is sure of; it prints up to two more
 
 _COMMA = r"(?:,|\{,\})"
 _GROUP = rf"(?:{_COMMA}|[.' ]|\\[, ])"
 _SIGN = r"(?P<sign>[-+–]?)(?:\\?\$|[€£¥])?(?P<late_sign>-?)"
 _CUT = r"(?:…|\.\.\.| ?\\(?:ldots|cdots|dots)(?:\{\})?)"
+_PLACES = r"(?:(?:[0-9]{3}(?:\\,| ))+[0-9]{1,4}|[0-9]+)"  # which may be in groups too: 0.001 440 576
+_GROUPED_PLACES = re.compile(
+    rf"(?:(?<=\.)|(?<=^0,)|(?<=,\}})|(?<=[0-9],)(?=[0-9]+\\))(?:[0-9]{{3}}(?P<mark>\\,| ))+[0-9]+$"
+)
 _DECIMAL = (
-    rf"{_SIGN}(?P<digits>(?:[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+|[0-9]+)(?:(?:\.|{_COMMA})[0-9]+)?|\.[0-9]+)"
+    rf"{_SIGN}(?P<digits>(?:[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+|[0-9]+)(?:(?:\.|{_COMMA}){_PLACES})?|\.[0-9]+)"
     rf"(?P<cut>{_CUT})?"
     r"(?:(?:e|\s*(?:[×x·⋅*]|\\times|\\cdot)\s*10(?:(?:\^|\*\*)[{(]?|(?=[⁰¹²³⁴-⁹⁻⁺])))"
     rf"(?P<power>[-+–]?[0-9]{{1,5}}|[{_SUPERSCRIPTS}]{{1,6}})(?:(?<=[0-9])[)}}])?"
@@ -38,6 +42,7 @@ _BARS = [
     rf"(?P<top>{_WHOLE})\s(?:(?:[a-z]{{3,12}}\s)?(?:in|out\sof|per)|times\sof)\s(?:every\s)?(?P<bottom>{_WHOLE})",
     rf"(?P<whole>[0-9]+)? ?\\(?:[dts]|nice)?frac ?(?P<top>\{{{_WHOLE}\}}|[0-9]) ?(?P<bottom>\{{{_WHOLE}\}}|[0-9])",
     rf"\{{ ?(?P<top>{_WHOLE}) ?\\over ?(?P<bottom>{_WHOLE}) ?\}}",
+    rf"(?P<bottom>{_WHOLE})(?:分の|[回枚人手戦]中)(?P<top>{_WHOLE})[回枚人手戦]?",
     r"(?:(?P<whole>[0-9]+) ?)?(?P<vulgar>[¼½¾⅐-⅞])",
 ]
 _DECIMAL_RE = re.compile(_DECIMAL, re.IGNORECASE)
@@ -66,6 +71,10 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 def _grouped(digits: str, mark: str) -> str:
     head = len(digits) % 3 or 3
     return mark.join([digits[:head], *(digits[i : i + 3] for i in range(head, len(digits), 3))])
+
+
+def _within_a_tenth(value: fmpq, exact: fmpq) -> bool:
+    return 10 * abs(value - exact) <= abs(exact)
 
 
 def _first_mark(text: str) -> str:
@@ -97,7 +106,7 @@ class Digits:
     def _parts(self) -> tuple[str, str]:
         digits = self.match["digits"]
         before, _, after = digits.partition(self.point) if self.point else (digits, "", "")
-        return before.replace(self.group, "") if self.group else before, after
+        return before.replace(self.group, "") if self.group else before, re.sub("[^0-9]", "", after)
 
     @property
     def _power(self) -> int:
@@ -122,11 +131,24 @@ class Digits:
         size = fmpz((before + after).lstrip("0") or "0") * fmpq(10) ** (self._power - len(after))
         return -size if _is_negative(self.match) else size
 
+    @property
+    def significant(self) -> str:
+        """The digits from the first that is not 0, without the zeros that end a whole number."""
+        before, after = self._parts
+        return (before + after if after else before.rstrip("0")).lstrip("0")
+
+    @property
+    def _is_from_float(self) -> bool:
+        """Whether this looks like 0.41666666666666663, whose last two digits are noise."""
+        return bool(self.point) and not self.group and len(self.significant) - _FLOAT_DIGITS in (1, 2)
+
     def verdict(self, exact: fmpq) -> str:
         """Return "right", "truncated" or "wrong"."""
         value, unit = self.value, self.unit
-        if value and unit < (last := fmpq(10) ** (magnitude(value) + 1 - _TRUSTED_DIGITS)):
-            return "right" if abs(value - exact) < last else "wrong"
+        if self._is_from_float:
+            return "right" if abs(value - exact) < fmpq(10) ** (magnitude(value) + 1 - _FLOAT_DIGITS) else "wrong"
+        if self._places < 0 and not _within_a_tenth(value, exact):
+            unit = fmpq(10) ** self._power  # the zeros of "about 100" count after all
         if 2 * abs(value - exact) <= unit:
             return "right"
         if value * exact >= 0 and 0 <= abs(exact) - abs(value) < unit:
@@ -142,6 +164,8 @@ class Digits:
         size = abs(exact) / fmpq(10) ** power
         if size and not rounded(size, places) and (0 in avoid or places < 0 or match["scale"]):
             places = -magnitude(size)
+        while places < 0 and not _within_a_tenth(rounded(size, places), size):
+            places += 1
         if places == 0 and 1 in avoid and size != 1 == rounded(size, 0):
             places = 1
         text = self._digits(size, places)
@@ -156,6 +180,8 @@ class Digits:
             size = (size * fmpq(10) ** places).floor() / fmpq(10) ** places
         before, _, after = fixed(size, places).partition(".")
         before = "" if before == "0" and not self._parts[0] else _grouped(before, self.group)
+        if grouped := _GROUPED_PLACES.search(self.match["digits"]):
+            after = grouped["mark"].join(re.findall("[0-9]{1,3}", after))
         return before + (after and (self.point or ("," if self.group == "." else ".")) + after)
 
     def _exponent(self, power: int) -> str:
@@ -175,6 +201,11 @@ class Quotient:
 
     match: re.Match[str]
     hedged: bool
+
+    @property
+    def significant(self) -> str:
+        """The digits of the fraction in its lowest terms."""
+        return f"{abs(self.value.p)}{self.value.q}"
 
     def _part(self, name: str) -> fmpz:
         if vulgar := self.match.groupdict().get("vulgar"):
@@ -238,7 +269,7 @@ def read_numeral(text: str, start: int, end: int, *, comma: bool, settled: bool,
     if not match:
         match = next(filter(None, (bar.fullmatch(text, start, end) for bar in _BAR_RES)), None)
         return Quotient(match, hedged) if match and Quotient(match, hedged)._part("bottom") else None
-    digits = match["digits"]
+    digits = _GROUPED_PLACES.sub("0", match["digits"])
     marks = re.findall(r"[^0-9]+", digits)
     if not marks:
         return Digits(match, "", "", settled, hedged)

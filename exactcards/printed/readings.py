@@ -1,6 +1,7 @@
 """What a printed form says about a value: that it rounds to a numeral, or lies in an interval."""
 
 from dataclasses import dataclass
+from enum import Enum
 
 from flint import fmpq
 
@@ -37,17 +38,32 @@ class Scale:
 ITSELF = Scale.of(1, 0, 0, 1)
 PERCENT = Scale.of(100, 0, 0, 1, " percentage points")
 PER_MILLE = Scale.of(1000, 0, 0, 1, " per mille")
+ONE_IN = Scale.of(0, 1, 1, 0, " in the N of 1 in N")
+
+
+class Doubt(Enum):
+    """The less usual ways to read a form. Each value tells the writer what to do if only that reading fits."""
+
+    DECIMAL_COMMA = "it is right only with a decimal comma; pass --decimal comma, or --decimal point to rule that out"
+    ONE_IN_N = "it is right as '1 in N', but not as odds; write that"
+    RANGE = "it is right as a range, but not as odds; write a range with a dash"
+    RELATIVE_ERROR = "it is right only if the error is relative; write the error in the number's own unit"
+    GERMAN_BILLION = "it is right only as the German Billion, 10^12; use digits"
+    PERCENTAGE = "it is right as a percentage; add %, or multiply the query by 100"
+    QUERY_IN_PERCENT = "the query seems to be in percent already; drop its factor of 100"
 
 
 @dataclass(frozen=True)
 class Point:
-    """A numeral on a scale. `doubt` marks a less usual reading, and says what to do if only that one fits."""
+    """A numeral on a scale."""
 
     numeral: Numeral
     scale: Scale
-    doubt: str = ""
+    doubt: Doubt | None = None
     beside_one: bool = True  # odds with a 1 on the other side; else a 1 here would change which side is rounded
     is_count: bool = False  # as in "995 times"
+    bare: bool = False  # digits with no unit or form of their own, to which a heading's percent sign applies
+    in_words: bool = False  # as in "one in six", which has no digits to correct
 
     @property
     def value(self) -> fmpq | None:
@@ -76,7 +92,9 @@ class Interval:
     high: fmpq | None
     scale: Scale
     strict: bool = False
-    doubt: str = ""
+    doubt: Doubt | None = None
+    bare: bool = False
+    hyphenated: bool = False  # a range such as "3 - 4", which in mathematics would be a subtraction
 
     def gap(self, exact: fmpq) -> fmpq | None:
         """Return how far the nearest end lies above the true number, or 0 if that is inside."""

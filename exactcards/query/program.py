@@ -46,7 +46,7 @@ class Program:
             raise ExactCardsError(f"a query must be text, not {shown(text)}")
         # The language has no blocks, so indentation means nothing.
         text = "\n".join(line.lstrip() for line in _LINE_END.split(text.replace("\xa0", " ").strip("\ufeff").strip()))
-        self._numbered = "\n" in text
+        self.text, self._numbered = text, "\n" in text
         self._steps: list[tuple[int, Any, list[Any]]] = []
         with metered():
             statements = _parse(text)

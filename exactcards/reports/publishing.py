@@ -1,9 +1,13 @@
-"""What ``exactcards check`` and ``exactcards tables`` work out for one file. They write nothing."""
+"""What ``exactcards check``, ``draft`` and ``tables`` work out for one file. They write nothing."""
+
+from pathlib import Path
+from typing import Any
 
 from exactcards.claims.checking import check_file
-from exactcards.claims.judging import Options
-from exactcards.claims.run import Checked
-from exactcards.errors import ExactCardsError
+from exactcards.claims.drafting import draft
+from exactcards.claims.run import Outcome
+from exactcards.claims.setting import Options
+from exactcards.claims.tex_files import Task
 from exactcards.folders import Found
 from exactcards.query import given_names
 from exactcards.reports.own_names import own_names
@@ -11,8 +15,12 @@ from exactcards.tables.outputs import Output
 from exactcards.tables.regenerate import outputs_of
 
 
-def checked(file: Found, models: tuple[str, ...], decimal: str | None, fix: bool) -> Checked | ExactCardsError:
-    return check_file(file, Options(given_names(own_names(models)), decimal, fix))
+def checked(task: Task, models: tuple[str, ...], **options: Any) -> Outcome:
+    return check_file(task, Options(given_names(own_names(models)), **options))
+
+
+def drafted(document: Path, folder: Path, decimal: str | None) -> str:
+    return draft(document, folder, decimal)
 
 
 def generated(file: Found, models: tuple[str, ...]) -> list[Output] | None:

@@ -12,7 +12,8 @@ from exactcards import formulas
 from exactcards.digits import as_fraction, decimal, is_real
 from exactcards.errors import ExactCardsError, located, shown, suggestion
 from exactcards.limits import metered
-from exactcards.printed import formatted, judge
+from exactcards.printed import formatted
+from exactcards.printed.headings import judge_under_heading
 from exactcards.query import Program, given_names
 from exactcards.render import Cell, Shown, Table, cell, require_plain
 from exactcards.tables.printed_cells import PrintedCell, read_printed
@@ -93,11 +94,12 @@ class Worked(Shown):
 
     def _beside(self, row: int, column: int) -> Cell:
         """Return the printed figure for a cell, marked unless it is right."""
-        text = next((found.text for found in self._printed if (found.row, found.column) == (row, column)), "")
-        value = self._value(row, column)
-        if not text or not is_real(value):
-            return Cell(text)
-        verdict = judge(text, as_fraction(value), decimal=self._spec.settings.get("decimal")).verdict
+        printed = next((found for found in self._printed if (found.row, found.column) == (row, column)), None)
+        value, query = self._value(row, column), self._spec.columns[column].query.text
+        if not printed or not is_real(value):
+            return Cell(printed.text if printed else "")
+        text, mark = printed.text, self._spec.settings.get("decimal")
+        verdict = judge_under_heading(text, as_fraction(value), decimal=mark, per=printed.per, query=query).verdict
         return Cell(text, "number") if verdict == "right" else Cell(f"{text} ({verdict})", "mark")
 
     def _table(self) -> Table:

@@ -1,6 +1,5 @@
 """The CSV of printed values that a spec may name, matched to the spec's rows and columns."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,8 @@ from typing import NamedTuple
 from exactcards.errors import ExactCardsError, located, shown, suggestion
 from exactcards.files import read_text
 from exactcards.folders import below
+from exactcards.printed import read
+from exactcards.printed.headings import per_whole
 from exactcards.sheets import read_sheet, tidy, whole_number
 from exactcards.tables.spec import Spec
 
@@ -17,11 +18,7 @@ class PrintedCell(NamedTuple):
     row: int
     column: int
     text: str
-
-
-def is_bare(text: str) -> bool:
-    """Return whether a cell is a number with no form of its own, to which a heading's percent sign applies."""
-    return bool(re.fullmatch(r"[<>≤≥~≈\s]*[\d.,]+(?:\s?[-–±]\s?[\d.,]+)?", text))
+    per: int  # how many of its heading's unit make a whole
 
 
 def _plain_if_whole(text: str) -> str:
@@ -61,6 +58,8 @@ def read_printed(spec: Spec, labels: Sequence[str]) -> list[PrintedCell]:
                 raise ExactCardsError(f"line {line}: the spec has no row {shown(label)}; {suggestion(label, labels)}")
             for place in range(spec.labels, len(spec.columns)):
                 if value := found.get(str(place)):
-                    in_percent = "%" in sheet.headings[str(place)] and spec.columns[place].format.endswith("%")
-                    cells.append(PrintedCell(line, row, place, value + "%" * (in_percent and is_bare(value))))
+                    per = per_whole(sheet.headings[str(place)])
+                    is_bare = any(reading.bare for reading in read(value))
+                    sign = "%" * (per == 100 and is_bare and spec.columns[place].format.endswith("%"))
+                    cells.append(PrintedCell(line, row, place, value + sign, per))
     return cells

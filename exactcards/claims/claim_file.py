@@ -1,0 +1,157 @@
+"""Claim files: claims that are listed apart from their write-up."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from exactcards.claims.figures import figures_on, listed
+from exactcards.claims.judging import judgement
+from exactcards.claims.prose import Printed, printed_in_tex
+from exactcards.claims.quotes import Place, Quotes
+from exactcards.claims.reading.files import DocumentFile
+from exactcards.claims.report import Claim, Figure, Report
+from exactcards.claims.run import Checked
+from exactcards.claims.setting import Options, Setting
+from exactcards.claims.settling import Question, settle
+from exactcards.digits import as_fraction
+from exactcards.errors import ExactCardsError, located, shown
+from exactcards.exact import whole
+from exactcards.folders import below
+from exactcards.printed import Judgement, judge
+from exactcards.printed.tex import without_styles
+from exactcards.printed.visible import Visible
+from exactcards.query import Program
+from exactcards.tables.stored import Stored, define
+from exactcards.workers.steps import step
+
+_UNIT_KEYS = {"unit": str, "per": int}
+_KEYS = {
+    "printed": (str, int),
+    "query": str,
+    "quote": str,
+    "trials": (int, Decimal),
+    "variance": str,
+    "erratum": bool,
+    "note": str,
+    **_UNIT_KEYS,
+}
+_UNITS = {"%": 100, "percent": 100, "‰": 1000, "": 1}
+_PERCENTAGE = re.compile(r"[\d.,]+\s?\\?%")
+
+
+def _per(keys: dict[str, Any], otherwise: int) -> int:
+    """Return how many a bare number counts to the whole, by the key `unit` or `per`."""
+    if "unit" in keys and "per" in keys:
+        raise ExactCardsError("unit and per say the same thing; keep one")
+    if "unit" in keys and keys["unit"] not in _UNITS:
+        raise ExactCardsError(f'unit must be "%" or "‰", not {shown(keys["unit"])}; for others write per = 10000')
+    return _UNITS[keys["unit"]] if "unit" in keys else whole(keys.get("per", otherwise), "per", 1)
+
+
+def _printed(text: str) -> Printed:
+    """Return what a `printed` key shows. A dollar sign is a coin, unless a second one ends the text."""
+    if re.search(r"\$.+\$\s?\\?%?\s*\Z|\\\(", text):
+        return printed_in_tex(re.sub(r"(?<!\\)%(?=.*[\r\n])", "％", text))
+    seen = without_styles(Visible.of(text)).stripped()
+    return Printed(seen.text, seen, delimited=True)
+
+
+def _judged(entry: dict[str, Any], printed: Printed, setting: Setting, value: Any) -> Judgement:
+    trials = whole(entry["trials"], "trials", 1) if "trials" in entry else None
+    with located("variance"):
+        spread = as_fraction(Program(entry["variance"]).value(dict(setting.scope))) if "variance" in entry else None
+    judge_number = partial(judge, per=setting.per, trials=trials, variance=spread)
+    found = judgement(printed.text, value, replace(setting, judge_number=judge_number))
+    is_mean = re.search(r"\bE\(", entry["query"].split(";")[-1])
+    if found.verdict == "wrong" and trials and spread is None and is_mean:
+        return Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
+    return replace(found, edits=found.edits and list(printed.seen.in_source(str(entry["printed"]), found.edits)))
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text)
+
+
+def _fault_in(entry: dict[str, Any]) -> str:
+    """Return why an entry cannot be checked as it stands, or no text."""
+    quoted, share = _PERCENTAGE.findall(entry.get("quote", "")), _PERCENTAGE.search(str(entry["printed"]))
+    if quoted and share and _digits(share[0]) not in map(_digits, quoted):
+        return f"the quote {shown(entry['quote'])} has another percentage; copy the printed one from it"
+    return "" if entry.get("query", "").strip() else "it has no query yet; fill one in"
+
+
+class _ClaimFile:
+    def __init__(self, stored: Stored, options: Options) -> None:
+        self._stored, self._options = stored, options
+        self._settings = stored.settings({"document": str, **_UNIT_KEYS})
+        self._entries = stored.entries(_KEYS, ("printed",))
+        self._decimal = self._settings.get("decimal", options.decimal)
+        self._scope = {**options.names, **stored.decks()}
+        with located(stored.path):
+            self._per, name = _per(self._settings, 1), self._settings.get("document")
+            self.document = DocumentFile(below(stored.path.parent, name)) if name is not None else None
+        self._quotes = Quotes(self.document) if self.document else None
+        self._places: dict[str, list[Place | None]] = defaultdict(list)  # of the claims, by their digits
+
+    def claims(self) -> Iterator[Claim]:
+        failure = ""
+        try:
+            step(partial(define, self._settings.get("let", ""), self._scope, "let"))
+        except ExactCardsError as error:
+            failure = str(error)
+        for line, entry in self._entries:
+            with located(f"{self._stored.path}:{line}"):
+                per = _per(entry, self._per)
+            claim = self._placed(line, entry)
+            fault = _fault_in(entry)
+            if problem := claim.note or fault or failure:
+                yield replace(claim, note=problem)
+            else:
+                yield settle(claim, self._question(entry, per))[0]
+
+    def _placed(self, line: int, entry: dict[str, Any]) -> Claim:
+        """Return an unchecked claim at the place of its quote, or with a note if that is not found."""
+        printed, document = str(entry["printed"]), self.document
+        claim = Claim(str(self._stored.path), line, printed, "unchecked", erratum=entry.get("erratum", False))
+        if not (document and self._quotes and entry.get("quote", "").strip()):
+            self._places[_digits(printed)].append(None)
+            return claim
+        place = self._quotes.find(entry["quote"], printed)
+        if not place:
+            return replace(
+                claim, note=f"the quote {shown(entry['quote'])} is not in {document.path}; copy it from there"
+            )
+        self._places[_digits(printed)].append(place)
+        line = document.line_of(place.part, place.start)
+        return replace(claim, file=str(document.path), line=line, part=place.part.name)
+
+    def _question(self, entry: dict[str, Any], per: int) -> Question:
+        printed = _printed(str(entry["printed"]))
+        setting = Setting(self._scope, self._decimal, printed.is_tex, per)
+        return Question(
+            lambda: Program(entry["query"]).value(self._scope),
+            partial(_judged, entry, printed, setting),
+            setting,
+            [self._settings.get("let", ""), entry["query"]] if self._options.why else None,
+        )
+
+    def unclaimed(self, document: DocumentFile) -> Iterator[Figure]:
+        """Yield the figures for which no claim has the same digits, and a quote around them if it has a quote."""
+        for part in document.parts:
+            for figure in figures_on(part.page, self._decimal):
+                if not any(
+                    place is None or (place.part is part and place.start < figure.end and figure.start < place.end)
+                    for place in self._places.get(_digits(figure.text), [])
+                ):
+                    yield listed(document, part, figure)
+
+
+def check_claim_file(stored: Stored, options: Options) -> Checked:
+    file = _ClaimFile(stored, options)
+    report, document = Report(list(file.claims())), file.document
+    unmarked = {document.path: list(file.unclaimed(document))} if document and options.unmarked else {}
+    return Checked(stored.path, report, unmarked=unmarked)

@@ -1,0 +1,35 @@
+"""The claims in a table spec's CSV of printed values."""
+
+from functools import partial
+
+from exactcards.claims.judging import judgement
+from exactcards.claims.report import Claim, Report
+from exactcards.claims.run import Checked
+from exactcards.claims.setting import Options, Setting
+from exactcards.claims.settling import Question, settle
+from exactcards.printed.headings import judge_under_heading
+from exactcards.tables.build import Worked
+from exactcards.tables.printed_cells import printed_path
+from exactcards.tables.spec import spec_of
+from exactcards.tables.stored import Stored
+
+
+def check_printed_table(stored: Stored, options: Options) -> Checked:
+    """Return a verdict for each printed cell that a spec names, if it names any."""
+    spec, report = spec_of(stored), Report()
+    if "printed" not in spec.settings:
+        return Checked(stored.path, report)
+    worked, file = Worked(spec, options.names), str(printed_path(spec))
+    for line, row, column, text, per in worked._printed:
+        query = spec.columns[column].query.text
+        judge_number = partial(judge_under_heading, per=per, query=query)
+        setting = Setting(worked._scopes[row], spec.settings.get("decimal", options.decimal), False, per, judge_number)
+        question = Question(
+            partial(worked._value, row, column),
+            partial(judgement, text, setting=setting),
+            setting,
+            [spec.settings.get("let", ""), spec.settings.get("each", ""), query] if options.why else None,
+        )
+        erratum = worked._labels[row] in spec.columns[column].errata
+        report.claims.append(settle(Claim(file, line, text, "unchecked", erratum=erratum), question)[0])
+    return Checked(stored.path, report)

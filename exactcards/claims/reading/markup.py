@@ -1,0 +1,177 @@
+"""HTML, and the markup within a block of Markdown: comments, tags, entities, code, mathematics and emphasis."""
+
+import html
+import re
+from functools import cache
+
+from exactcards.claims.reading.markers import Kind, Mark, marker_in
+from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, SAME, WALL, Page, PageMaker
+
+_CODE_TAGS = {"code", "pre", "script", "style", "textarea"}
+_WALL_TAGS = re.compile(
+    r"p|div|br|hr|h[1-6]|[uod]l|li|d[td]|blockquote|section|article|aside|header|footer|nav|main|body|head|html|title"
+    r"|fig(?:ure|caption)|details|summary|caption|t(?:able|head|body|foot|[rdh])|img|svg|math|m(?:[ino]|frac|row|su[bp])"
+    r"|option|button|input|center|rt"
+)
+_ENTITY = r"(?P<entity>&\#?\w{1,32};)"
+_ATTRIBUTES = r"""(?:\s(?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+)?"""
+_NO_MARKER = r"(?:(?!<!-).){0,2000}?"
+_NOT_CLAIMED = r"(?![\s*_]*<!-)"  # struck text is hidden, unless it is just what a marker is about
+_MATH_TEXT = r"(?:[^$<`\\@]|\\.|<(?!!-|/?[a-z]+[ >]))"  # @ stands for a bar in a table, and else for nothing
+_HTML = [
+    r"(?P<comment><!--)",
+    rf"(?P<struck><(?P<strike>del|s|strike){_ATTRIBUTES}>{_NO_MARKER}</(?P=strike)>{_NOT_CLAIMED}"
+    rf"|<span\s[^<>]*?(?:\bhidden\b(?!=)(?<!-hidden)|display:\s*none)[^<>]*>{_NO_MARKER}</span>)",
+    r"(?P<fraction><sup>(?P<top>\d+)</sup>(?:/|⁄|&frasl;)<sub>(?P<bottom>\d+)</sub>)",
+    rf"(?P<tag><(?P<closing>/)?(?P<name>[A-Za-z][\w:-]*){_ATTRIBUTES}/?>|<[!?][A-Za-z\[][^<>]*>)",
+    _ENTITY,
+    r"(?P<math>\$`(?P<m1>[^`]+)`\$"
+    rf"|\$\$(?P<m2>{_MATH_TEXT}++)\$\$"
+    rf"|(?<!\d)\$(?P<m3>(?=\S){_MATH_TEXT}++(?<=\S)(?=\$(?!\d))|{_MATH_TEXT}++(?=\$[\s*_%]*<!-))\$"
+    rf"|\\\\?\((?P<m4>{_NO_MARKER})\\\\?\)|\\\\?\[(?P<m5>{_NO_MARKER})\\\\?\]"
+    rf"|\\begin\{{(?P<environment>(?:align|equation|gather)\*?)\}}(?P<m6>{_NO_MARKER})\\end\{{(?P=environment)\}})",
+    r"(?P<kept>\\[$%])",
+    r"(?P<address>(?<=[ps])://[^\s<>)|]+)",
+]
+_MARKDOWN = [
+    r"(?P<backticks>`+)",
+    r"\\(?P<escaped>[-!#&*+.<>\[\]_`|~])",
+    r"(?P<line>(?:\r\n?|\n)[ \t>]*(?P<edge>\|)?)",
+    r"(?P<bar>\|)",
+    r"(?P<times>(?<=[\d)!])\*\*(?=[-(]?\d)|(?<=[\w)!])\*(?=[\d(])|(?<= )\*(?= ))",
+    rf"(?P<unseen>~~(?:(?!<!-|~~).){{1,2000}}~~{_NOT_CLAIMED}|~~|\*+|(?<![^\W_])_+|_+(?![^\W_]|\{{)|\[\^[^\]\s]+\]"
+    r"""|\](?:\([^()\s]*(?:\s"[^"]*")?\)|\[[^\[\]]*\]|\{[^{}]*\})|!?\[(?=[^\[\]]{0,2000}\][(\[{]))""",
+]
+
+
+@cache
+def _pattern(markdown: bool, in_table: bool) -> re.Pattern[str]:
+    first = r"[<&$\\:`\r\n|*~_\[\]!]" if markdown else r"[<&$\\:]"  # looking at one character first is much faster
+    pieces = "|".join([*_HTML, *_MARKDOWN] if markdown else _HTML).replace("@", "|" if in_table else "")
+    return re.compile(f"(?={first})(?:{pieces})", re.DOTALL | re.IGNORECASE)
+
+
+def _span_of(tag: str, attribute: str) -> int:
+    found = re.search(rf"""\b{attribute}\s*=\s*["']?([1-9][0-9]{{0,2}})""", tag, re.IGNORECASE)
+    return int(found[1]) if found else 1
+
+
+class Markup:
+    """Reads stretches of a document onto a page. Each group in the patterns above has a method here."""
+
+    def __init__(self, page: PageMaker, *, markdown: bool) -> None:
+        self._page, self._source, self._markdown = page, page.source, markdown
+        self._end, self._in_table, self._is_html = 0, False, False
+        self._in_open_code = False
+
+    def read(self, start: int, end: int, *, in_table: bool = False, is_html: bool = False) -> None:
+        """Read one block. In a block of HTML within Markdown, backticks make no code."""
+        self._end, self._in_table, self._is_html = end, in_table, is_html
+        pattern, at = _pattern(self._markdown, in_table), start
+        while piece := pattern.search(self._source, max(at, self._page.done), end):
+            at = piece.end()
+            getattr(self, f"_{piece.lastgroup}")(piece)
+
+    def _comment(self, opening: re.Match[str]) -> None:
+        start, close = opening.start(), self._source.find("-->", opening.end() - 2, self._end)
+        if close < 0:
+            return
+        text = self._source[opening.end() : close].rstrip("-")
+        if self._markdown:
+            text = re.sub(r"(?m)^[ \t]*(?:>[ \t]*)+(?!=)", "", text) if self._is_quoted(start) else text
+            text = text.replace(r"\|", "|")
+        if "<!--" not in text and (mark := marker_in(text, start, close + 3)):
+            unclosed = Mark(Kind.BROKEN, start, close + 3, "a <pre> or <script> above is never closed; close it")
+            self._page.add(unclosed if self._in_open_code else mark)
+        self._page.show(start, close + 3)
+
+    def _is_quoted(self, at: int) -> bool:
+        line = self._source[max(0, at - 2000) : at].replace("\r", "\n").rpartition("\n")[2]
+        return line.lstrip().startswith(">")
+
+    def _tag(self, tag: re.Match[str]) -> None:
+        name, tables = (tag["name"] or "").lower(), self._page.tables
+        if name in _CODE_TAGS and not tag["closing"]:
+            self._code_element(tag, name)
+            return
+        if name == "table":
+            tables.end(tag.start()) if tag["closing"] else tables.begin()
+        elif name == "tr" and not tag["closing"]:
+            tables.row(tag.start())
+        elif name in ("td", "th") and not tag["closing"]:
+            tables.cell(tag.end(), _span_of(tag[0], "colspan"), _span_of(tag[0], "rowspan"))
+        raised = {"sup": "^{", "sub": "_{"}.get(name)
+        shown = ("}" if tag["closing"] else raised) if raised else WALL * bool(_WALL_TAGS.fullmatch(name))
+        self._page.show(*tag.span(), shown)
+
+    def _code_element(self, tag: re.Match[str], name: str) -> None:
+        inline = name == "code"
+        ending = re.compile(rf"</{name}\s*>" + "|<code\\b|</(?:p|li|td)>" * inline, re.IGNORECASE)
+        close = ending.search(self._source, tag.end(), self._end if inline else len(self._source))
+        if not close or not close[0].lower().startswith(f"</{name}"):
+            self._in_open_code = self._in_open_code or not inline
+            self._page.show(*tag.span())
+            return
+        self._page.explain(tag.start(), close.end())
+        if inline and "<" not in self._source[tag.end() : close.start()]:
+            self.enclosed(tag.start(), (tag.end(), close.start()), close.end(), CODE + END_OF_CODE)
+        else:
+            self._page.show(tag.start(), close.end(), WALL)
+
+    def _backticks(self, ticks: re.Match[str]) -> None:
+        close = re.compile(f"(?<!`){ticks[0]}(?!`)").search(self._source, ticks.end(), self._end)
+        if not close or (self._is_html and "<!-" in self._source[ticks.end() : close.start()]):
+            self._page.show(*ticks.span())
+            return
+        self._page.explain(ticks.start(), close.end())
+        self.enclosed(ticks.start(), (ticks.end(), close.start()), close.end(), CODE + END_OF_CODE)
+
+    def _math(self, math: re.Match[str]) -> None:
+        inside = next(math.span(f"m{n}") for n in range(1, 7) if math[f"m{n}"] is not None)
+        self.enclosed(math.start(), inside, math.end(), MATH + END_OF_MATH)
+
+    def enclosed(self, start: int, inside: tuple[int, int], end: int, marks: str) -> None:
+        """Show mathematics or code between its two marks. Only entities mean anything else than themselves there."""
+        self._page.show(start, inside[0], marks[0])
+        for entity in re.compile(_ENTITY).finditer(self._source, *inside):
+            self._entity(entity)
+        self._page.show(inside[1], end, marks[1])
+
+    def _entity(self, entity: re.Match[str]) -> None:
+        self._page.show(*entity.span(), html.unescape(entity[0]), filler=SAME)
+
+    def _escaped(self, escape: re.Match[str]) -> None:
+        self._page.show(*escape.span(), escape["escaped"], filler=SAME)
+
+    def _fraction(self, fraction: re.Match[str]) -> None:
+        self._page.show(fraction.start(), fraction.start("top"), " ")
+        self._page.show(fraction.end("top"), fraction.start("bottom"), "/", filler=SAME)
+        self._page.show(fraction.end("bottom"), fraction.end())
+
+    def _line(self, line: re.Match[str]) -> None:
+        if self._in_table:
+            self._page.tables.row(line.start())
+            self._page.tables.cell(line.end())
+        self._page.show(*line.span(), WALL if self._in_table or line["edge"] else " ")
+
+    def _bar(self, bar: re.Match[str]) -> None:
+        if self._in_table:
+            self._page.tables.cell(bar.end())
+        self._page.show(*bar.span(), WALL)
+
+    def _address(self, address: re.Match[str]) -> None:
+        self._page.show(*address.span(), WALL)
+
+    def _unseen(self, markup: re.Match[str]) -> None:
+        self._page.show(*markup.span())
+
+    def _kept(self, _: re.Match[str]) -> None:
+        """Leave a character as it is."""
+
+    _struck, _times = _unseen, _kept
+
+
+def read_html(source: str) -> Page:
+    page = PageMaker(source)
+    Markup(page, markdown=False).read(0, len(source))
+    return page.page()

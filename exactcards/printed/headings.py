@@ -1,0 +1,50 @@
+"""The unit that a heading such as "chance (%)" gives to the bare numbers below it."""
+
+import re
+
+from flint import fmpq
+
+from exactcards.printed.verdicts import Judgement, judge
+
+# The sign of "lands for 90%" belongs to its number, and is no unit.
+_UNIT = re.compile(
+    r"(?<![\d\s\\])\s*\\?[%％](?!\d)|^\s*\\?[%％](?!\d)|(?<!\d )\b(?:per ?cent(?:age)?s?|pct|prozent)\b"
+    r"|(?<!\d)(?<!\d )(?P<mille>‰|\bper ?mille\b)|(?<!\d )\bper (?P<count>10[0,]*0)\b",
+    re.IGNORECASE,
+)
+
+
+def per_whole(heading: str) -> int:
+    """Return how many of a heading's unit make a whole, or 1 if it names no unit.
+
+    >>> [per_whole(text) for text in ("chance (%)", "Win %", "per 10,000 hands", "lands for 90%")]
+    [100, 100, 10000, 1]
+    """
+    unit = _UNIT.search(heading)
+    if not unit:
+        return 1
+    return int(unit["count"].replace(",", "")) if unit["count"] else 1000 if unit["mille"] else 100
+
+
+def _is_in_unit(query: str, per: int) -> bool:
+    """Return whether a query's last step multiplies by `per`, as "100 * P(...)" does."""
+    return bool(re.search(rf"(?:^|[;\n])\s*{per}\s*\*(?!\*)[^;\n]*\Z|(?<!\*)\*\s*{per}\Z", query.strip()))
+
+
+def judge_under_heading(text: str, exact: fmpq, *, decimal: str | None, per: int, query: str) -> Judgement:
+    """Return the verdict on a cell whose heading counts `per` to the whole. The query may be in that unit already.
+
+    >>> [judge_under_heading(text, fmpq(19, 33), decimal=None, per=100, query="p").verdict for text in ("57.6", "0.58")]
+    ['right', 'unchecked']
+    """
+    as_it_is = judge(text, exact, decimal=decimal)
+    if per == 1 or _is_in_unit(query, per):
+        return as_it_is
+    in_unit = judge(text, exact, decimal=decimal, per=per)
+    if in_unit.verdict == "right":
+        return in_unit
+    if abs(exact) > 1:  # no chance, and so probably in the heading's unit
+        return as_it_is
+    if as_it_is.verdict == "right" and re.search("[1-9]", text):
+        return Judgement("unchecked", f"it is right only without its heading's unit; multiply it or the query by {per}")
+    return in_unit

@@ -1,0 +1,139 @@
+"""`check --unmarked`, `draft`, and the units and documents of claim files."""
+
+import tomllib
+
+import pytest
+from conftest import extra
+from marking import marked, notebook, verdicts
+
+from exactcards import ExactCardsError, check
+
+
+def unmarked(*paths):
+    return [figure.printed for figure in check(*paths, unmarked=True).unmarked]
+
+
+@pytest.mark.parametrize(
+    ("text", "figures"),
+    [
+        ("In 2024 it was 99.9%, or 1 in 46.", ["99.9%", "1 in 46"]),
+        ("About 0.53, **244/495** or ¾, at 7 to 1 against", ["About 0.53", "244/495", "¾", "7 to 1"]),
+        ("It is one in six, once every 46 games, or 30–35%.", ["one in six", "once every 46", "30–35%"]),
+        ("It rose from 0.3 to 0.5, or from 30% to 50%.", ["0.3", "0.5", "30%", "50%"]),
+        (
+            r"So $\frac{1}{3}$, $1.4 \times 10^{-3}$ and 12,5 % at odds of 3:2",
+            [r"\frac{1}{3}", r"1.4 \times 10^{-3}", "12,5 %", "3:2"],
+        ),
+        ("確率は658,008回に1回、３３．７％", ["658,008回に1回", "３３．７％"]),
+        ("| deck | wins (%) |\n|-|-|\n| 20 | 57 |", ["57"]),
+        ("1. Deal 5 of 2,598,960 hands.\n2. See Section 3.2, v1.2 and 1.2.3.\n\n## 2.1 Rules", []),
+        ("On 12/25/2026, 25.12.2026 or 2026-12-25 at 10:30, 24/7, in 2024/25, 5 in 2024, turns 3 to 4", []),
+        ('`0.5`, [a](http://b/1.5/2%), <img width="50%"> <!-- 5% -->\n\n```\n1/3\n```', []),
+        ("$1/3 \\approx 0.33$@(1/3)@ and 5%@(1/0)@ but 7%", ["7%"]),
+    ],
+)
+def test_figures_without_a_claim_are_listed(folder, text, figures):
+    assert unmarked(folder("a.md", marked(f"50%@(1/2)@\n\n{text}"))) == figures
+
+
+def test_figures_in_latex_html_and_notebooks(folder):
+    tex = r"\linespread{1.1}\begin{document}\claim{50\%}{1/2} 7\% \hspace{1.5em}\rule{0.5\textwidth}{1pt} % 9\%"
+    paths = [
+        folder("a.tex", tex),
+        folder("a.html", "<style>p {width: 50%}</style><p>8&nbsp;%</p>"),
+        folder("a.ipynb", notebook("9%", ("code", "x = 0.5"))),
+    ]
+    assert unmarked(*paths) == [r"7\%", "8\xa0%", "9%"]
+
+
+def test_the_command_fails_on_an_unmarked_figure(folder, run):
+    folder("a.md", marked("50%@(1/2)@\n\nIn 2024, 99.9%"))
+    done = run("check", "--unmarked", "a.md")
+    assert (done.code, done.out) == (1, "a.md:3: unmarked: 99.9%\n1 claim: 1 right; 1 unmarked figure\n")
+    assert run("check", "a.md").code == 0
+
+
+POST = 'It\'s **57.6%** of the "time", or 1 in 1.74.\n\n| deck | wins (%) |\n|-|-|\n| a | 50 |\n| a | 50 |\n'
+
+
+def test_a_draft_is_unchecked_until_its_queries_are_filled_in(folder, run):
+    folder("posts/a.md", POST)
+    assert run("draft", "posts/a.md", "-o", "posts/a.toml").code == 0
+    text = folder.read("posts/a.toml")
+    assert tomllib.loads(text)["claim"][0] == {
+        "quote": 'It\'s 57.6% of the "time", or 1 in 1.74.',
+        "printed": "57.6%",
+        "query": "",
+    }
+    report = check("posts", unmarked=True)
+    assert [(claim.line, claim.verdict) for claim in report.claims] == [(n, "unchecked") for n in (1, 1, 5, 6)]
+    assert report.unmarked == []
+    for query in ("19/33", "19/33", "1/2", "1/4"):
+        text = text.replace("query = ''", f"query = '{query}'", 1)
+    assert verdicts(folder("posts/a.toml", text)) == ["right", "right", "right", "wrong"]
+    assert unmarked(folder("posts/a.toml", text.rpartition("[[claim]]")[0])) == ["50"]
+    refused = run("draft", "posts/a.md", "-o", "posts/a.toml")
+    assert (refused.code, "exists" in refused.err) == (2, True)
+
+
+def test_a_word_file(folder, run):
+    document = extra("docx").Document()
+    paragraph = document.add_paragraph("It wins 5")
+    paragraph.add_run("7.6% of games, or 1.5×10").bold = True
+    paragraph.add_run("-6").font.superscript = True
+    document.add_table(1, 2).cell(0, 1).text = "1 in 46"
+    document.save("post.docx")
+    text = run("draft", "post.docx").out
+    assert [claim["printed"] for claim in tomllib.loads(text)["claim"]] == ["57.6%", "1.5×10^{-6}", "1 in 46"]
+    assert verdicts(folder("c.toml", text.replace("query = ''", "query = '19/33'"))) == ["right", "wrong", "wrong"]
+
+
+def test_a_pdf(folder, run):
+    extra("pypdf")
+    from matplotlib.backends.backend_pdf import PdfPages
+    from matplotlib.figure import Figure
+
+    with PdfPages("post.pdf") as pdf:
+        for text in ("Nothing in 2024.", "It wins 57.6% of games."):
+            figure = Figure()
+            figure.text(0.1, 0.5, text)
+            pdf.savefig(figure)
+    (claim,) = check(folder("c.toml", run("draft", "post.pdf").out.replace("query = ''", "query = '19/33'"))).claims
+    assert (claim.file.endswith("post.pdf"), claim.part, claim.verdict) == (True, "page 2", "right")
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx"])
+def test_a_damaged_document_is_an_error(folder, run, name):
+    extra("pypdf")
+    done = run("draft", folder(name, "50%"))
+    assert (done.code, "cannot be read as" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("top", "entry", "printed", "verdict"),
+    [
+        ('unit = "%"', "", "57.6", "right"),
+        ('unit = "%"', "", "0.58", "wrong"),
+        ('unit = "%"', "", "19/33", "right"),
+        ("", "per = 1000", "576", "right"),
+        ('unit = "%"', "per = 1", "0.58", "right"),
+        ("per = 1000", "", "57.6%", "right"),
+    ],
+)
+def test_a_claim_file_may_give_bare_numbers_a_unit(folder, top, entry, printed, verdict):
+    assert verdicts(folder("c.toml", f'{top}\n[[claim]]\n{entry}\nprinted = "{printed}"\nquery = "19/33"')) == [verdict]
+
+
+@pytest.mark.parametrize("keys", ['unit = "pc"', "per = 0", 'unit = "%"\nper = 100'])
+def test_a_bad_unit_is_an_error(folder, keys):
+    with pytest.raises(ExactCardsError, match=r"c\.toml:1: (unit|per)"):
+        check(folder("c.toml", f'[[claim]]\n{keys}\nprinted = "1"\nquery = "1"'))
+
+
+def test_the_percent_heading_of_a_csv_holds_whatever_the_format(folder):
+    folder("p.csv", "n,share (%)\n1,33.3\n2,0.25")
+    spec = 'printed = "p.csv"\nfor = "n"\nrows = [1, 2]\n[[column]]\nheading = "n"\nquery = "n"\n'
+    assert verdicts(folder("t.toml", spec + '[[column]]\nheading = "share"\nquery = "1/(n + 2)"')) == [
+        "right",
+        "unchecked",
+    ]
