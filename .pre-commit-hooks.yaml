@@ -3,4 +3,4 @@
   description: Check the numbers in write-ups against their exact values.
   entry: exactcards check --allow-empty
   language: python
-  files: '\.(md|markdown|mdx|qmd|[Rr]md|html?|xhtml|tex|ltx|toml)$'
+  files: '(?i)\.(md|markdown|mdown|mkd|myst|mdx|qmd|rmd|html?|xhtml|tex|ltx|rnw|rtex|ipynb|toml)$'

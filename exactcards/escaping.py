@@ -3,18 +3,8 @@
 import html
 import re
 
-_LATEX = str.maketrans(
-    {char: "\\" + char for char in "&%$#_{}"}
-    | {char: "{" + char + "}" for char in "[]*"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
+from exactcards import latex_text
+
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 
@@ -29,9 +19,14 @@ def escape(text: str, form: str) -> str:
     if form == "markdown":
         return _MARKDOWN.sub(r"\\\g<0>", text).replace("&", "&amp;").replace("<", "&lt;")
     if form == "latex":
-        return text.translate(_LATEX)
+        return latex_text.as_text(text)
     if form == "html":
         return html.escape(text)
     if form == "csv" and text.lstrip().startswith(("=", "+", "-", "@")):
         return "'" + text
     return text
+
+
+def escape_heading(text: str, form: str) -> str:
+    """Return what `escape` does, but with plain mathematics between dollar signs typeset in LaTeX."""
+    return latex_text.as_heading(escape(text, "text")) if form == "latex" else escape(text, form)

@@ -8,6 +8,7 @@ from sympy.printing.str import StrPrinter
 from exactcards.arithmetic import size_in_bits
 from exactcards.conditions import branch, stated
 from exactcards.exact import allow_printing
+from exactcards.latex_text import with_commands
 
 
 class _Text(StrPrinter):
@@ -59,7 +60,8 @@ def as_text(formula: Any) -> str:
 def as_latex(formula: Any) -> str:
     """Return a formula as LaTeX mathematics, without the dollar signs."""
     inner, holds = _parts(formula)
-    return sympy.latex(inner) + ("" if holds is sympy.true else rf" \quad \text{{if }} {sympy.latex(holds)}")
+    condition = "" if holds is sympy.true else rf" \quad \text{{if }} {sympy.latex(holds)}"
+    return with_commands(sympy.latex(inner) + condition)
 
 
 def as_python(formula: Any) -> str:

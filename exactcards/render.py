@@ -13,7 +13,7 @@ import sympy
 from exactcards import formulas
 from exactcards.digits import decimal, fraction_text, is_real
 from exactcards.errors import ExactCardsError
-from exactcards.escaping import escape
+from exactcards.escaping import escape, escape_heading
 from exactcards.exact import is_rational
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
@@ -115,7 +115,7 @@ def grid(table: Table, form: str, *, on_screen: bool = False) -> str:
     """Return a table's headings and rows alone, in any format but JSON."""
     cells = [[cell(value) for value in row] for row in table.rows]
     rows = [[_entry(item, form, on_screen) for item in row] for row in cells]
-    headings = [escape(heading, form) for heading in table.headings]
+    headings = [escape_heading(heading, form) for heading in table.headings]
     if form == "csv":
         out = io.StringIO()
         csv.writer(out, lineterminator="\n").writerows([headings, *rows])
@@ -145,7 +145,7 @@ def render(tables: Sequence[Table], form: str, *, on_screen: bool = False) -> st
     for table in tables:
         if table.title and form != "csv":
             style = {"markdown": "## {}", "latex": r"\paragraph{{{}}}\mbox{{}}", "html": "<h4>{}</h4>"}
-            blocks.append(style.get(form, "{}").format(escape(table.title, form)))
+            blocks.append(style.get(form, "{}").format(escape_heading(table.title, form)))
         blocks.append(grid(table, form, on_screen=on_screen))
         if form != "csv":
             blocks += [_paragraph(note, form) for note in table.notes]

@@ -9,6 +9,8 @@ from exactcards.errors import ExactCardsError
 from exactcards.query import Program
 from exactcards.workers.steps import step
 
+_MAY_ASSIGN = re.compile(r"(?:^|[;\n])[\w\s,*()\[\]]+=(?!=)")
+
 
 class Definitions:
     """`scope` has the names and their values, and `history` the text of each definition that was run."""
@@ -23,7 +25,7 @@ class Definitions:
 
     def is_definition(self, text: str) -> bool:
         """Return whether a comment holds only assignments, or looks so if it cannot be read."""
-        if "=" not in text:
+        if not _MAY_ASSIGN.search(text):
             return False
         try:
             return not step(partial(self._program, text)).has_value

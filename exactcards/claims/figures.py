@@ -20,7 +20,8 @@ _POWER = r"(?:e[-+]?\d+| ?(?:[×x·⋅*]|\\times|\\cdot) ?10(?:\^\{?[-+]?\d+\}?|
 _WORDS = rf"\b(?:a )?(?:{NUMBER_WORD})(?:[- ](?:{NUMBER_WORD}))*\b"
 _PERCENT = r"(?:(?: |\\,|~)?(?:\\?%|‰|pp\b)| (?:per ?cent(?:age points?)?|pct)\b)"
 _FIGURE = re.compile(
-    "|".join(
+    rf"(?=[\d.\\¼-¾⅐-⅞]|\b(?=[aotfsenhmb])(?:a )?(?:{NUMBER_WORD}))(?:"  # looking at the start first is much faster
+    + "|".join(
         [
             rf"(?P<chance>(?P<top>{_NUMBER}|{_WORDS})(?:(?: [a-z]{{3,12}})? (?:in|out of|(?<=ce )every)"
             rf"(?: every)? |-in-)(?:about |~)?(?P<bottom>{_NUMBER}{_SCALE}|{_WORDS}))",
@@ -30,7 +31,8 @@ _FIGURE = re.compile(
             rf"\d*[¼-¾⅐-⅞]|{_NUMBER}(?:[回枚人手戦]に[1一][回度枚人手戦]|分の{_NUMBER})",
             rf"(?P<number>{_NUMBER})(?:{_SCALE}|x\b)",
         ]
-    ),
+    )
+    + ")",
     re.IGNORECASE,
 )
 _HAS_A_NUMBER = re.compile(rf"[\d¼-¾⅐-⅞]|\b(?:{NUMBER_WORD})\b", re.IGNORECASE)
@@ -71,7 +73,7 @@ def _counts(found: re.Match[str], *, has_unit: bool = False) -> bool:
         return against_one or bool(re.search(r"\b(?:odds|against|in favou?r|underdog)\b", before + after, re.I))
     if not (found["number"] or found["fraction"]):
         return True
-    if _NAMED.search(before) or _LENGTH_OR_DATE.match(after):
+    if _NAMED.search(before, max(0, len(before) - 16)) or _LENGTH_OR_DATE.match(after):
         return False
     if found["fraction"]:
         return not re.fullmatch(r"24/7|(?:19|20)\d\d/(?:\d\d|(?:19|20)\d\d)|(?:0\d|1[0-2])/20[12]\d", found[0])

@@ -114,13 +114,11 @@ class _Sentence:
         return None
 
     def ending(self, end: int) -> _Ending | None:
-        text = self.text[:end]
-        forms, enclosure = form_starts(text, self._decimal), self._enclosure_at(end) if end else None
-        unit = unit_at_end(text)
-        expression = expression_start(text[: unit.start()] if unit else text)
-        starts = {*forms, *([expression] if expression is not None else [])}
-        if enclosure:  # no part of it can stand for the whole
-            starts = {enclosure[0], *(start for start in starts if start < enclosure[0])}
+        text, enclosure = self.text[:end], self._enclosure_at(end) if end else None
+        latest = enclosure[0] if enclosure else None  # no part of an enclosure can stand for the whole
+        forms, unit = form_starts(text, self._decimal, latest), unit_at_end(text)
+        expression = expression_start(text[: unit.start()] if unit else text, latest and latest - 1)
+        starts = {start for start in (*forms, expression, latest) if start is not None}
         if not starts:
             return None
         start, *shorter = sorted(starts)

@@ -23,6 +23,7 @@ _JOINED = re.compile(
 _LABEL = re.compile(
     r"(?:\b(?:turn|round|hand|pick|seed|deck|day|week|level|step|case|game|row|table)\s|#)\Z", re.IGNORECASE
 )
+_LABELLED = re.compile(r"[0-9]+(?:\s[-–—=]?\s?[0-9]|:)")
 _ADDS = re.compile(r"\b(?:add|sum|total|round)(?:s|ed|ing|m?ed|m?ing)?\s(?:\w+\s){0,2}\Z", re.IGNORECASE)
 # What makes a form the end of something longer, where that cannot be read as a whole.
 _CONTINUED = re.compile(
@@ -46,7 +47,7 @@ _DASH_AFTER_LABEL = re.compile(r"(?:(?!1\s|100\s)\d+\s[-–]\s[\d.,]+\s?\\?%|\(.
 
 
 def _is_label(text: str, at: int) -> bool:
-    return bool(_LABEL.search(text[max(0, at - 12) : at]) and re.match(r"[0-9]+(?:\s[-–—=]?\s?[0-9]|:)", text[at:]))
+    return bool(_LABELLED.match(text, at) and _LABEL.search(text[max(0, at - 12) : at]))
 
 
 def _may_start(plain: str, at: int) -> bool:
@@ -62,8 +63,8 @@ def _may_start(plain: str, at: int) -> bool:
     return not (is_dash_or_arrow or adds_up or _is_label(plain, at))
 
 
-def form_starts(text: str, decimal: str | None) -> list[int]:
-    """Return where each printed form that ends a text starts, the longest first.
+def form_starts(text: str, decimal: str | None, latest: int | None = None) -> list[int]:
+    """Return where each printed form that ends a text starts, the longest first, and none after `latest`.
 
     >>> form_starts("It is about 1 in 46", None)
     [6, 12, 17]
@@ -78,14 +79,16 @@ def form_starts(text: str, decimal: str | None) -> list[int]:
                 break
             continue
         misses = 0
+        if part[0] in ",;:*" or (latest is not None and at > latest):
+            continue
         lone_dash = not plain[at:].strip("-–—")
         if (not lone_dash or not plain[:at].strip()) and _may_start(plain, at) and read(text[at:], decimal):
             starts.append(at)
     return starts[::-1]
 
 
-def expression_start(text: str) -> int | None:
-    """Return where the longest expression that ends a text starts, if one with an operator does.
+def expression_start(text: str, latest: int | None = None) -> int | None:
+    """Return where the longest expression that ends a text starts, if one with an operator does by `latest`.
 
     In a sentence a space never multiplies, and the dash of "20 - 57.6%" follows a label.
 
@@ -97,7 +100,7 @@ def expression_start(text: str) -> int | None:
     text = with_times_signs(text)
     for part in _PART.finditer(text, first):
         at, rest = part.start(), text[part.start() :]
-        if not _OPERATOR.search(rest):
+        if (latest is not None and at > latest) or not _OPERATOR.search(rest):
             break
         spaced_sign = re.match(r"[-–+]\s", rest)
         if spaced_sign or _DASH_AFTER_LABEL.fullmatch(rest) or _SIDE_BY_SIDE_WITH_A_SPACE.search(rest):
@@ -115,4 +118,10 @@ def is_continued(text: str, start: int) -> bool:
     ):  # after "1 - " comes a subtraction, and after "20 - " what belongs to a label
         return bool(re.search(r"(?<![\d.,])1\s[-–]\s\Z", before) and not _LABEL.search(before[:-4]))
     glued_to_a_number = re.search(r"\d\s?\Z", before) and re.match(r"(?:over|under|[-−+<>])", text[start:])
-    return bool(glued_to_a_number or _CONTINUED.search(before))
+    # Only a phrase such as "3 hands out of" reaches far back, and a search of the last few characters is much faster.
+    is_phrase = (
+        before.lower()
+        .rstrip()
+        .endswith(("in", "of", "per", "every", "to", "and", "by", "power", "times", "over", "choose"))
+    )
+    return bool(glued_to_a_number or _CONTINUED.search(before, 0 if is_phrase else max(0, len(before) - 12)))

@@ -42,6 +42,7 @@ _BOUND = _form(
 _BOUND_AFTER = _form(r"(?:(?P<least>\+| or (?:more|higher|above))|(?P<most> or (?:less|fewer|lower|below)))$")
 _BETWEEN = _form(r"between (?P<a>.+) and (?P<b>.+)")
 _DASH = _form(r"(?:--|[-–—~])| (?:--|[-–—~]|(?P<to>to)) ")
+_IN_NO_FORM = re.compile(r"(?<![<>])=|!|\\binom")  # to pass over equations quickly
 _WIDEST_RANGE = 10  # the factor between its ends
 _ERROR = _form(
     rf"(?P<open>\()?(?P<a>#)(?P<first>{_PERCENT})? ?(?:±|\+/?-|\\pm) ?(?P<b>#)(?(open)\))(?P<second>{_PERCENT})?"
@@ -209,6 +210,8 @@ def unit_at_end(text: str) -> re.Match[str] | None:
 def read(text: str, decimal: str | None = None) -> tuple[Reading, ...]:
     """Return the readings of a printed form, the usual ones first. `decimal` is "point", "comma" or None."""
     text = text.rstrip()
+    if _IN_NO_FORM.search(text):
+        return ()
     span = len(text) - len(text.lstrip()), len(text)
     reader = _Reader(text, decimal == "comma", decimal is not None)
     found = reader.read(*span)

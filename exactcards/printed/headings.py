@@ -27,8 +27,12 @@ def per_whole(heading: str) -> int:
 
 
 def _is_in_unit(query: str, per: int) -> bool:
-    """Return whether a query's last step multiplies by `per`, as "100 * P(...)" does."""
-    return bool(re.search(rf"(?:^|[;\n])\s*{per}\s*\*(?!\*)[^;\n]*\Z|(?<!\*)\*\s*{per}\Z", query.strip()))
+    """Return whether a query's last step is a product with the factor `per`, as "100 * P(...)" is."""
+    last_step = re.split("[;\n]", query.strip("; \n"))[-1]
+    while str(per) in last_step and (outside := re.sub(r"\([^()]*\)|\[[^\[\]]*\]", "", last_step)) != last_step:
+        last_step = outside
+    has_factor = re.search(rf"(?:^|(?<!\*)\*)\s*{per}(?:\.0)?\s*(?:$|/|\*(?!\*))", last_step)
+    return bool(has_factor) and "*" in query and not re.search("[-+]", last_step)
 
 
 def judge_under_heading(text: str, exact: fmpq, *, decimal: str | None, per: int, query: str) -> Judgement:
@@ -37,12 +41,12 @@ def judge_under_heading(text: str, exact: fmpq, *, decimal: str | None, per: int
     >>> [judge_under_heading(text, fmpq(19, 33), decimal=None, per=100, query="p").verdict for text in ("57.6", "0.58")]
     ['right', 'unchecked']
     """
-    as_it_is = judge(text, exact, decimal=decimal)
     if per == 1 or _is_in_unit(query, per):
-        return as_it_is
+        return judge(text, exact, decimal=decimal)
     in_unit = judge(text, exact, decimal=decimal, per=per)
     if in_unit.verdict == "right":
         return in_unit
+    as_it_is = judge(text, exact, decimal=decimal)
     if abs(exact) > 1:  # no chance, and so probably in the heading's unit
         return as_it_is
     if as_it_is.verdict == "right" and re.search("[1-9]", text):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from flint import fmpq, fmpz
@@ -27,7 +28,7 @@ _SIGN = r"(?P<sign>[-+–]?)(?:\\?\$|[€£¥])?(?P<late_sign>-?)"
 _CUT = r"(?:…|\.\.\.| ?\\(?:ldots|cdots|dots)(?:\{\})?)"
 _PLACES = r"(?:(?:[0-9]{3}(?:\\,| ))+[0-9]{1,4}|[0-9]+)"  # which may be in groups too: 0.001 440 576
 _GROUPED_PLACES = re.compile(
-    rf"(?:(?<=\.)|(?<=^0,)|(?<=,\}})|(?<=[0-9],)(?=[0-9]+\\))(?:[0-9]{{3}}(?P<mark>\\,| ))+[0-9]+$"
+    r"(?:(?<=\.)|(?<=^0,)|(?<=,\})|(?<=[0-9],)(?=[0-9]+\\))(?:[0-9]{3}(?P<mark>\\,| ))+[0-9]+$"
 )
 _DECIMAL = (
     rf"{_SIGN}(?P<digits>(?:[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+|[0-9]+)(?:(?:\.|{_COMMA}){_PLACES})?|\.[0-9]+)"
@@ -102,13 +103,13 @@ class Digits:
     settled: bool
     hedged: bool
 
-    @property
+    @cached_property
     def _parts(self) -> tuple[str, str]:
         digits = self.match["digits"]
         before, _, after = digits.partition(self.point) if self.point else (digits, "", "")
         return before.replace(self.group, "") if self.group else before, re.sub("[^0-9]", "", after)
 
-    @property
+    @cached_property
     def _power(self) -> int:
         written = (self.match["power"] or "0").translate(str.maketrans(_SUPERSCRIPTS + "–", "0123456789-+-"))
         return int(written) + SCALES.get((self.match["scale"] or "").lower(), 0)

@@ -12,6 +12,7 @@ _SMALL |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _LARGE = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
 NUMBER_WORD = "|".join([*(word for word in _SMALL if word != "a"), "hundred", *_LARGE])
+_ANY_NUMBER_WORD = re.compile(rf"\b(?:{NUMBER_WORD})\b", re.IGNORECASE)
 _ONES, _SCALE = "|".join(_UP_TO_NINETEEN.split()[:9]), "|".join(_LARGE)
 _BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[-\s](?:{_ONES}))?|{_UP_TO_NINETEEN.replace(' ', '|')})"
 _BELOW_1000 = rf"(?:(?:a|{_ONES})[-\s]hundred(?:\s(?:and\s)?{_BELOW_100})?|{_BELOW_100})"
@@ -49,4 +50,4 @@ def in_digits(text: str) -> str:
             return _number(match["share"])
         return _number(match["first"]) + match["link"] + _number(match["second"])
 
-    return _CHANCE.sub(spelt, text)
+    return _CHANCE.sub(spelt, text) if _ANY_NUMBER_WORD.search(text) else text

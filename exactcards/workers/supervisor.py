@@ -4,10 +4,12 @@ A worker looks at its own meter between steps of work, and so refuses most queri
 there for the rest: one long call into FLINT, say, which nothing inside the process can interrupt.
 """
 
+import io
 import os
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
@@ -21,6 +23,14 @@ _LOOK_EVERY = 0.02  # seconds
 _GRACE = 0.3  # seconds past the limit, in which a worker may still refuse by itself and so keep what it has worked out
 _PATIENCE = 0.5  # seconds for a worker to leave in good order
 _PROGRAM = "import sys; sys.path[:] = sys.argv[3:]; from exactcards.workers.worker import serve; serve(*sys.argv[1:3])"
+
+
+class _UnhurriedPipe(io.FileIO):
+    """Waits a moment before each read. A worker with thousands of quick queries is slowed if each one wakes us."""
+
+    def readinto(self, buffer: Any) -> int | None:
+        time.sleep(0.002)
+        return super().readinto(buffer)
 
 
 class _Worker:
@@ -38,7 +48,10 @@ class _Worker:
         )
         os.close(their_orders)
         os.close(their_reports)
-        self._orders, self._reports = os.fdopen(our_orders, "wb"), os.fdopen(our_reports, "rb")
+        self._orders, self._reports = (
+            os.fdopen(our_orders, "wb"),
+            io.BufferedReader(_UnhurriedPipe(our_reports), 1 << 16),
+        )
         self._journal: Journal = {}
         self._memory_before: dict[float, int] = {}  # of the query in hand, by the time when it started
         self.status: Status | None = None  # None between two queries

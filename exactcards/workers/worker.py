@@ -39,6 +39,7 @@ def _load(module: str) -> None:
     gc.disable()
     import_module(module)
     gc.freeze()
+    gc.set_threshold(20_000)  # queries make many objects, and few cycles
     gc.enable()
 
 
