@@ -1,6 +1,7 @@
 """Writing text into LaTeX so that pdfLaTeX compiles it, with no package but amsmath."""
 
 import re
+from unicodedata import normalize
 
 _GREEK = (
     "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon "
@@ -9,7 +10,8 @@ _GREEK = (
 _GREEK_CAPITALS = "A B Gamma Delta E Z H Theta I K Lambda M N Xi O Pi P - Sigma T Upsilon Phi X Psi Omega"
 _SIGNS = (
     "♠spadesuit ♤spadesuit ♥heartsuit ♡heartsuit ♦diamondsuit ♢diamondsuit ♣clubsuit ♧clubsuit ≥ge ≤le ≠ne ≈approx "
-    "∞infty √surd ∑sum ∏prod ∈in ∩cap ∪cup ∅emptyset ⇒Rightarrow ↔leftrightarrow ⋅cdot ★star ϕphi ϵepsilon ϑvartheta"
+    "∞infty √surd ∑sum ∏prod ∈in ∩cap ∪cup ∅emptyset ⇒Rightarrow ↔leftrightarrow ⋅cdot ★star "
+    "✓surd ϕphi ϵepsilon ϑvartheta"
 )
 
 
@@ -25,7 +27,10 @@ _IN_MATH = {
     **{char: f"{{}}^{{{digit}}}" for digit, char in zip("0456789-", "⁰⁴⁵⁶⁷⁸⁹⁻", strict=True)},
     **{chr(ord("₀") + digit): f"{{}}_{{{digit}}}" for digit in range(10)},
     "−": "-",
+    "′": r"{}^{\prime}",
+    **{char: r"\frac{{{}}}{{{}}}".format(*normalize("NFKC", char).split("⁄")) for char in "⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"},
 }
+_IN_MATH |= {char: _IN_MATH[normalize("NFD", char)[0]] for char in "ΆΈΉΊΌΎΏΐΪΫάέήίΰϊϋόύώ"}  # without the accent
 _AS_TEXT = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
     | {char: "{" + char + "}" for char in "[]*"}

@@ -17,7 +17,7 @@ def unmarked(*paths):
     ("text", "figures"),
     [
         ("In 2024 it was 99.9%, or 1 in 46.", ["99.9%", "1 in 46"]),
-        ("About 0.53, **244/495** or ¾, at 7 to 1 against", ["About 0.53", "244/495", "¾", "7 to 1"]),
+        ("About 0.53, **244/495** or ¾, at 7 to 1 against", ["About 0.53", "244/495", "¾", "7 to 1 against"]),
         ("It is one in six, once every 46 games, or 30–35%.", ["one in six", "once every 46", "30–35%"]),
         ("It rose from 0.3 to 0.5, or from 30% to 50%.", ["0.3", "0.5", "30%", "50%"]),
         (
@@ -27,7 +27,7 @@ def unmarked(*paths):
         ("確率は658,008回に1回、３３．７％", ["658,008回に1回", "３３．７％"]),
         ("| deck | wins (%) |\n|-|-|\n| 20 | 57 |", ["57"]),
         ("1. Deal 5 of 2,598,960 hands.\n2. See Section 3.2, v1.2 and 1.2.3.\n\n## 2.1 Rules", []),
-        ("On 12/25/2026, 25.12.2026 or 2026-12-25 at 10:30, 24/7, in 2024/25, 5 in 2024, turns 3 to 4", []),
+        ("On 12/25/2026, 25.12.2026 or 2026-12-25 at 10:30, 24/7, in 2024/25, 5 in 2024, turns 3 to 4, a 2/2 Bear", []),
         ('`0.5`, [a](http://b/1.5/2%), <img width="50%"> <!-- 5% -->\n\n```\n1/3\n```', []),
         ("$1/3 \\approx 0.33$@(1/3)@ and 5%@(1/0)@ but 7%", ["7%"]),
     ],
@@ -37,13 +37,13 @@ def test_figures_without_a_claim_are_listed(folder, text, figures):
 
 
 def test_figures_in_latex_html_and_notebooks(folder):
-    tex = r"\linespread{1.1}\begin{document}\claim{50\%}{1/2} 7\% \hspace{1.5em}\rule{0.5\textwidth}{1pt} % 9\%"
+    tex = r"\linespread{1.1}\begin{document}\claim{50\%}{1/2} 7\% 1~in~9 \hspace{1.5em}\rule{0.5\textwidth}{1pt} % 9\%"
     paths = [
         folder("a.tex", tex),
         folder("a.html", "<style>p {width: 50%}</style><p>8&nbsp;%</p>"),
         folder("a.ipynb", notebook("9%", ("code", "x = 0.5"))),
     ]
-    assert unmarked(*paths) == [r"7\%", "8\xa0%", "9%"]
+    assert unmarked(*paths) == [r"7\%", "1 in 9", "8\xa0%", "9%"]
 
 
 def test_the_command_fails_on_an_unmarked_figure(folder, run):
@@ -74,6 +74,21 @@ def test_a_draft_is_unchecked_until_its_queries_are_filled_in(folder, run):
     assert unmarked(folder("posts/a.toml", text.rpartition("[[claim]]")[0])) == ["50"]
     refused = run("draft", "posts/a.md", "-o", "posts/a.toml")
     assert (refused.code, "exists" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote", "printed", "query"),
+    [
+        ("The EV is -0.05.", "EV is -0.05", "0.05", "5/100"),
+        ("It is less than 2% likely.", "2% likely", "2%", ".0211"),
+        ("A flush is 1 in 5080.", "is 1 in 508", "1 in 508", "1/508"),
+        ("| hand | chance (%) |\n|-|-|\n| Pair | 0.42 |", "Pair | 0.42", "0.42", ".42"),
+    ],
+)
+def test_a_claim_file_cannot_pass_a_fragment_of_its_document(folder, text, quote, printed, query):
+    folder("a.md", text)
+    entry = f'quote = "{quote}"\nprinted = "{printed}"\nquery = "{query}"'
+    assert verdicts(folder("c.toml", f'document = "a.md"\n[[claim]]\n{entry}')) == ["unchecked"]
 
 
 def test_a_word_file(folder, run):

@@ -15,6 +15,7 @@ from exactcards import ExactCardsError, check
     [
         "12.3%<!-- exakt: 1/2 -->",
         "12.3%<!-- exact 1/2 -->",
+        "12.3%<!-- claim: 1/2 -->",
         "12.3%<!-- excat: 1/2 -->",
         "12.3%<!— exact: 1/2 —>",
         "12.3%‹!— exact: 1/2 —>",
@@ -67,6 +68,7 @@ def test_what_is_no_claim_stays_silent(folder, text):
     [
         ("It is 1@(len([1 | 2]))@.", "Jekyll"),
         ("@(n = 5)@ We deal 5@(n)@.", "Hugo"),
+        ("<pre>1@(2)@</pre>\n\n1@(1)@", "<pre>"),
         ("1@(len({{1: 2}[1]}))@", "Jekyll"),
     ],
 )

@@ -52,6 +52,14 @@ P(\text{pair}) = \frac{3}{51} = \frac{1}{17} \approx 5.9\%.   ¦ 1/17   ¦ right
 P(\text{pair}) = \frac{3}{52} = \frac{1}{17} \approx 5.9\%   ¦ 1/17   ¦ wrong
 \Pr[X \ge 1] = 1 - P(X = 0) \approx 0.341   ¦ ACE   ¦ right
 P(A) \cdot \frac{3}{51} = 0.0045   ¦ 1/221   ¦ unchecked
+C(52, 4) = 2598960   ¦ 2598960   ¦ wrong
+P(52, 4) = 2598960   ¦ 2598960   ¦ unchecked
+\log_2(16) = 3   ¦ 3   ¦ unchecked
+\sigma^2 = 3.5   ¦ 7/2   ¦ right
+\mathbb P\{X=2\}=\frac{1}{17}   ¦ 1/17   ¦ right
+P(X \ne 2) = 0.5   ¦ 1/2   ¦ right
+p \not= 0.5   ¦ 1/2   ¦ unchecked
+52^{\underline{2}}   ¦ 2704   ¦ unchecked
 p_1 = 0.25   ¦ 1/4   ¦ right
 0.25 = p   ¦ 1/4   ¦ right
 p   ¦ 1/4   ¦ unchecked
@@ -120,6 +128,16 @@ So $1/3$ = 25%   ¦ 1/4   ¦ wrong
 So 625 = 13 × 48   ¦ 624   ¦ wrong
 So P(X >= 1) = 34.1%   ¦ ACE   ¦ right
 So f(2/3) = 0.5   ¦ 1/2   ¦ right
+So 9 outs / 46 cards = 19.1%   ¦ 9/47   ¦ unchecked
+So 4/52 × 4/51 ~ 0.45%   ¦ 1/221   ¦ wrong
+So 4/52 × 3/51 ~ 0.45%   ¦ 1/221   ¦ right
+It exceeds 50%   ¦ .496   ¦ unchecked
+It is in excess of 50%   ¦ .6   ¦ right
+It is better than 1 in 100   ¦ 1/50   ¦ unchecked
+It isn't over 50%   ¦ .6   ¦ unchecked
+It rises by 10% to 55%   ¦ .5   ¦ unchecked
+It is 4/52 (7.7%)   ¦ 1/13   ¦ right
+It was ~~5.9%~~   ¦ 1/7   ¦ unchecked
 Turn 3 = 53%   ¦ .53   ¦ right
 With 20 = 53%   ¦ .53   ¦ right
 With 4 aces = 53%   ¦ .53   ¦ right
@@ -196,6 +214,25 @@ def test_what_follows_a_marker_counts_too(folder, text, verdict):
 )
 def test_a_percent_heading_holds_for_its_cells(folder, name, layout, cell, query, verdict):
     assert verdicts(folder(name, marked(layout.replace("CELL", cell).replace("QUERY", query))))[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.tex", r"$\frac{4}{52}\cdot\frac{4}{51} = \claim{0.45\%}{1/221}$", ["unchecked"]),
+        ("a.tex", r"$\frac{4}{52}\cdot\frac{3}{51} = \claim{0.45\%}{1/221}$", ["right"]),
+        ("a.tex", r"$\frac{\claim{6}{6}}{4165} = \claim{0.144\%}{6/4165}$", ["right", "right"]),
+        ("a.tex", r"less than \claim{5\%}{.052}", ["unchecked"]),
+        ("a.tex", r"1~in~\claim{17}{1/17}, 1 in \claim{17}{17}, 1 in \claim{18}{1/17}", ["right", "right", "wrong"]),
+        ("a.tex", r"$1-\claim{\frac{1}{3}}{2/3}$ and \claim{2.6}{2598960} million", ["right", "right"]),
+        ("a.tex", "\\claim{5.9\\%}%\n{1/17}", ["right"]),
+        ("a.md", "2.6@(2598960)@ million, 2.7@(2598960)@ million, 1@(1/6)@ in 6", ["right", "wrong", "right"]),
+        ("a.md", "6@(6)@ × 3/4 = 4.5@(9/2)@", ["right", "right"]),
+    ],
+)
+def test_a_marker_on_a_part_of_a_number_is_read_with_the_whole_and_never_fixed(folder, name, text, expected):
+    assert verdicts(folder(name, marked(text)), fix=True) == expected
+    assert folder.read(name) == marked(text)
 
 
 def random_expression(rng, depth):

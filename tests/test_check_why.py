@@ -34,6 +34,7 @@ def hints(folder, *claims):
         ("34.1%", "P(aces >= 1 and h.count('K') >= 2)", "without the condition h.count('K') >= 2"),
         ("1 in 253.8", "10200/2598960", "odds"),
         ("1 in 4,164", "1/4165", "odds"),
+        ("1 in 220", "1/221", "odds"),
         ("4,165 to 1", "1/4165", "odds"),
         ("0.00144%", "6/4165", "power of ten"),
         ("1 in 4,156", "1/4165", "swapped"),

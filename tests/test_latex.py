@@ -11,7 +11,15 @@ import pytest
 from exactcards import check
 from exactcards.escaping import escape_heading
 
-NAMES = ["A♠", "K♥️ ♦ ♣", "αβγ ΑΩ ο", "≥ 5 × ½ − 2⁻⁴ → …", "Lim-Dûl's Æther", r"50% & #1_{a} \relax ~^<>|", "[x]"]
+NAMES = [
+    "A♠",
+    "K♥️ ♦ ♣",
+    "αβγ ΑΩ ήλιος ⅓ x′ ✓",
+    "≥ 5 × ½ − 2⁻⁴ → …",
+    "Lim-Dûl's Æther",
+    r"50% & #1_{a} \relax ~^<>|",
+    "[x]",
+]
 SPEC = rf"""
 title = 'The chance $\Pr[X \ge \frac{{1}}{{2}}]$ of ♠'
 for = "name"

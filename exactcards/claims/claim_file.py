@@ -8,9 +8,10 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from exactcards.claims.figures import figures_on, listed
+from exactcards.claims.claim_text import Printed
+from exactcards.claims.figures import FigureInText, figures_on, listed
 from exactcards.claims.judging import judgement
-from exactcards.claims.prose import Printed, printed_in_tex
+from exactcards.claims.prose import printed_in_tex
 from exactcards.claims.quotes import Place, Quotes
 from exactcards.claims.reading.files import DocumentFile
 from exactcards.claims.report import Claim, Figure, Report
@@ -22,6 +23,7 @@ from exactcards.errors import ExactCardsError, located, shown
 from exactcards.exact import whole
 from exactcards.folders import below
 from exactcards.printed import Judgement, judge
+from exactcards.printed.headings import judge_under_heading
 from exactcards.printed.tex import without_styles
 from exactcards.printed.visible import Visible
 from exactcards.query import Program
@@ -60,12 +62,28 @@ def _printed(text: str) -> Printed:
     return Printed(seen.text, seen, delimited=True)
 
 
-def _judged(entry: dict[str, Any], printed: Printed, setting: Setting, value: Any) -> Judgement:
+def _says_more(figure: FigureInText, printed: str, setting: Setting) -> bool:
+    """Return whether the document has a sign, a bound, more digits or a unit that a `printed` key leaves out."""
+    before, _, after = figure.text.partition(printed)
+    has_more = (
+        re.search(r"^[-−–]$|[<>≤≥\d]$|(?:than|least|most|under|over|above|below) $", before) or after[:1].isdigit()
+    )
+    return bool(has_more) or (figure.per != setting.per == 1)
+
+
+def _judged(
+    entry: dict[str, Any], printed: Printed, setting: Setting, figure: FigureInText | None, value: Any
+) -> Judgement:
     trials = whole(entry["trials"], "trials", 1) if "trials" in entry else None
     with located("variance"):
         spread = as_fraction(Program(entry["variance"]).value(dict(setting.scope))) if "variance" in entry else None
     judge_number = partial(judge, per=setting.per, trials=trials, variance=spread)
     found = judgement(printed.text, value, replace(setting, judge_number=judge_number))
+    if found.verdict == "right" and figure and _says_more(figure, printed.text, setting):
+        in_place = partial(judge_under_heading, per=figure.per, query=entry["query"])
+        if judgement(figure.text, value, replace(setting, judge_number=in_place)).verdict != "right":
+            unit = f", counting {figure.per} to the whole" * (figure.per != 1)
+            return Judgement("unchecked", f"the document has {shown(figure.text)}{unit}; give all of that as printed")
     is_mean = re.search(r"\bE\(", entry["query"].split(";")[-1])
     if found.verdict == "wrong" and trials and spread is None and is_mean:
         return Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
@@ -78,7 +96,8 @@ def _digits(text: str) -> str:
 
 def _fault_in(entry: dict[str, Any]) -> str:
     """Return why an entry cannot be checked as it stands, or no text."""
-    quoted, share = _PERCENTAGE.findall(entry.get("quote", "")), _PERCENTAGE.search(str(entry["printed"]))
+    quoted = _PERCENTAGE.findall(without_styles(Visible.of(entry.get("quote", ""))).text)
+    share = _PERCENTAGE.search(str(entry["printed"]))
     if quoted and share and _digits(share[0]) not in map(_digits, quoted):
         return f"the quote {shown(entry['quote'])} has another percentage; copy the printed one from it"
     return "" if entry.get("query", "").strip() else "it has no query yet; fill one in"
@@ -106,35 +125,43 @@ class _ClaimFile:
         for line, entry in self._entries:
             with located(f"{self._stored.path}:{line}"):
                 per = _per(entry, self._per)
-            claim = self._placed(line, entry)
+            claim, place = self._placed(line, entry)
             fault = _fault_in(entry)
             if problem := claim.note or fault or failure:
                 yield replace(claim, note=problem)
             else:
-                yield settle(claim, self._question(entry, per))[0]
+                yield settle(claim, self._question(entry, per, self._figure_at(place, entry)))[0]
 
-    def _placed(self, line: int, entry: dict[str, Any]) -> Claim:
+    def _placed(self, line: int, entry: dict[str, Any]) -> tuple[Claim, Place | None]:
         """Return an unchecked claim at the place of its quote, or with a note if that is not found."""
         printed, document = str(entry["printed"]), self.document
         claim = Claim(str(self._stored.path), line, printed, "unchecked", erratum=entry.get("erratum", False))
         if not (document and self._quotes and entry.get("quote", "").strip()):
             self._places[_digits(printed)].append(None)
-            return claim
+            return claim, None
         place = self._quotes.find(entry["quote"], printed)
         if not place:
-            return replace(
-                claim, note=f"the quote {shown(entry['quote'])} is not in {document.path}; copy it from there"
-            )
+            note = f"the quote {shown(entry['quote'])} is not in {document.path}; copy it from there"
+            return replace(claim, note=note), None
         self._places[_digits(printed)].append(place)
         line = document.line_of(place.part, place.start)
-        return replace(claim, file=str(document.path), line=line, part=place.part.name)
+        return replace(claim, file=str(document.path), line=line, part=place.part.name), place
 
-    def _question(self, entry: dict[str, Any], per: int) -> Question:
+    def _figure_at(self, place: Place | None, entry: dict[str, Any]) -> FigureInText | None:
+        """Return the figure at a quote that has the printed text in it. It may have a sign, a bound or a unit too."""
+        if not place:
+            return None
+        page, printed = place.part.page, str(entry["printed"])
+        near = figures_on(page, self._decimal, (max(0, place.start - 30), place.end + 10))
+        found = [f for f in near if printed in f.text and place.start < f.end and f.start < place.end]
+        return min(found, key=lambda figure: len(figure.text), default=None)
+
+    def _question(self, entry: dict[str, Any], per: int, figure: FigureInText | None) -> Question:
         printed = _printed(str(entry["printed"]))
         setting = Setting(self._scope, self._decimal, printed.is_tex, per)
         return Question(
             lambda: Program(entry["query"]).value(self._scope),
-            partial(_judged, entry, printed, setting),
+            partial(_judged, entry, printed, setting, figure),
             setting,
             [self._settings.get("let", ""), entry["query"]] if self._options.why else None,
         )

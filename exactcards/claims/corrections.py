@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from exactcards.claims.prose import Printed, printed_at
+from exactcards.claims.claim_text import Printed
+from exactcards.claims.prose import printed_at
 from exactcards.claims.reading.files import Part
 from exactcards.claims.reading.markers import Mark
 from exactcards.printed import Edit, apply_edits

@@ -25,7 +25,8 @@ _FIGURE = re.compile(
         [
             rf"(?P<chance>(?P<top>{_NUMBER}|{_WORDS})(?:(?: [a-z]{{3,12}})? (?:in|out of|(?<=ce )every)"
             rf"(?: every)? |-in-)(?:about |~)?(?P<bottom>{_NUMBER}{_SCALE}|{_WORDS}))",
-            rf"(?P<odds>{_NUMBER}(?: ?: ?| to |-to-)(?P<against>{_NUMBER})(?!{_PERCENT}|\d|[.,]\d))",
+            rf"(?P<odds>{_NUMBER}(?: ?: ?| to |-to-)(?P<against>{_NUMBER})(?!{_PERCENT}|\d|[.,]\d))"
+            r"(?:(?: odds)? (?:against|in favou?r)\b)?",
             rf"(?:{_NUMBER}{_POWER}?|{_WORDS}){_PERCENT}|{_NUMBER}{_POWER}",
             rf"(?P<fraction>{_NUMBER}(?:/| / ){_NUMBER})|\\[dt]?frac ?(?:\{{{_NUMBER}\}}|\d) ?(?:\{{{_NUMBER}\}}|\d)",
             rf"\d*[¼-¾⅐-⅞]|{_NUMBER}(?:[回枚人手戦]に[1一][回度枚人手戦]|分の{_NUMBER})",
@@ -40,7 +41,7 @@ _DECIMAL = re.compile(r"\d*\.\d+|\d{1,3}(?:,\d{3})+\.\d+|(?:0(?:,|\{,\})\d+|\d+(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # What makes a number the name of something, or a length.
 _NAMED = re.compile(
-    r"(?:\b(?:sec(?:tion)?|chapter|ch|fig(?:ure)?|tab(?:le)?|eq(?:uation)?|theorem|lemma|exercise|problem|example|rule"
+    r"(?:\b(?:sec(?:tion)?|chapter|ch|fig(?:ure)?|tab(?:le)?|eq(?:uation)?|theorem|thm|lemma|prop|cor|def|exercise|problem|example|rule"
     r"|appendix|version|ver|release|patch|python|doi|arxiv|pp?|no)s?\.?[:~ ]\s?\(?|§ ?|\b(?<!\\)[A-Za-z]+[-_]?|\d[-./:]"
     r"|(?:width|height|scale)=)\Z",
     re.IGNORECASE,
@@ -48,6 +49,7 @@ _NAMED = re.compile(
 _LENGTH_OR_DATE = re.compile(r"\s?(?:\\\w*(?:width|height|skip)|(?:em|ex|pt|px|cm|mm|rem|[ap]\.?m)\b)|in\b|[/:]\d|\.\d")
 _CODE_SPAN = re.compile(f"{CODE}[^{END_OF_CODE}]*{END_OF_CODE}")
 _MARKS = re.compile(f"[{MATH}{END_OF_MATH}]")
+_TIE = re.compile(r"(?<=[a-z])~(?=\w)|(?<=\d)~(?=[a-z])")
 _BLOCK = re.compile(f"[^{WALL}]+")
 
 
@@ -66,14 +68,20 @@ def _counts(found: re.Match[str], *, has_unit: bool = False) -> bool:
     before, after = text[max(0, start - 40) : start], text[end : end + 20]
     if found["chance"]:
         is_one = found["top"].lower() in ("1", "one", "once")
+        if re.search(r"\b(?:turn|round) \Z", before, re.IGNORECASE):
+            return False
         return is_one or not (_YEAR.fullmatch(found["bottom"]) or _YEAR.fullmatch(found["top"]))
     if found["odds"]:
-        is_time = re.fullmatch(r"\d\d?:\d\d", found[0])
+        is_time = re.fullmatch(r"\d\d?:\d\d", found["odds"])
         against_one = found["against"] == "1" or (found[0].startswith(("1:", "1 :")) and not is_time)
-        return against_one or bool(re.search(r"\b(?:odds|against|in favou?r|underdog)\b", before + after, re.I))
+        return against_one or bool(
+            re.search(r"\b(?:odds|against|in favou?r|underdog)\b", before + found[0] + after, re.I)
+        )
     if not (found["number"] or found["fraction"]):
         return True
     if _NAMED.search(before, max(0, len(before) - 16)) or _LENGTH_OR_DATE.match(after):
+        return False
+    if re.fullmatch(r"\d/\d", found[0]) and re.match(r" (?:[A-Z][a-z]|creature|token)", after):  # a 2/2 Bear
         return False
     if found["fraction"]:
         return not re.fullmatch(r"24/7|(?:19|20)\d\d/(?:\d\d|(?:19|20)\d\d)|(?:0\d|1[0-2])/20[12]\d", found[0])
@@ -103,13 +111,13 @@ def _matches(text: str, *, has_unit: bool) -> Iterator[re.Match[str]]:
         at = found.end()
 
 
-def figures_on(page: Page, decimal: str | None) -> Iterator[FigureInText]:
+def figures_on(page: Page, decimal: str | None, within: tuple[int, int] | None = None) -> Iterator[FigureInText]:
     """Yield each figure with any hedge, bound or range that belongs to it. Code is passed over."""
-    for block in _BLOCK.finditer(page.shown, page.body):
+    for block in _BLOCK.finditer(page.shown, *(within or (page.body, len(page.shown)))):
         if not _HAS_A_NUMBER.search(block[0]):
             continue
         seen = page.seen(*block.span()).replacing(_CODE_SPAN, lambda _: "`").replacing(_MARKS, lambda _: "")
-        seen = without_styles(seen).stripped()
+        seen = without_styles(seen.replacing(_TIE, lambda _: " ")).stripped()
         per = page.tables.per_whole_at(seen.spans[0][0]) if seen.text else 1
         plain, figures = seen.text.translate(PLAIN), list[tuple[int, int]]()
         for found in _matches(plain, has_unit=per != 1 and bool(re.fullmatch(rf"[<>≤≥~≈ ]*{NUMERAL}", plain))):

@@ -18,7 +18,7 @@ from exactcards.digits import as_fraction
 from exactcards.errors import ExactCardsError, shown
 from exactcards.exact import is_symbolic
 from exactcards.printed import Edit, Judgement, apply_edits
-from exactcards.printed.equations import BOUNDS, Link, is_name, links
+from exactcards.printed.equations import BOUNDS, DENIAL, Link, is_name, links
 from exactcards.printed.expressions import Unreadable
 from exactcards.printed.numerals import Digits
 from exactcards.printed.readings import Interval, Point
@@ -75,7 +75,7 @@ def _only_names(link: Link, value: sympy.Expr, setting: Setting, *, is_last: boo
     """Return whether a link is a name for the value. One such as n/m is arithmetic, if its letters have values."""
     if not is_name(link.text) or _INFINITY.fullmatch(link.text):
         return False
-    if re.search(r"[-−+*/^!]|\\[dt]?(?:frac|binom)", link.text) or (is_last and is_symbolic(value)):
+    if re.search(r"[-−+*/^!]|C\(|\\[dt]?(?:frac|binom)", link.text) or (is_last and is_symbolic(value)):
         with suppress(Unreadable):
             stated_by(link.text, value, setting)
             return False
@@ -126,6 +126,8 @@ def _equation_verdict(printed: str, chain: list[Link], value: sympy.Expr, settin
 def _verdict(printed: str, value: sympy.Expr, setting: Setting) -> Judgement:
     printed = _FULL_STOP.sub("", printed) if setting.is_tex else printed
     chain = [Link("=", 0, printed)] if readings_of(printed, setting.decimal) else links(printed)
+    if any(DENIAL.search(re.sub(r"\(.*\)|\[.*\]", "", link.text)) for link in chain):
+        return Judgement("unchecked", "it says what the value is not, and that is not checked")
     if len(chain) > 1:
         return _equation_verdict(printed, chain, value, setting)
     return _link_verdict(chain[0], value, setting)

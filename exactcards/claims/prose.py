@@ -2,30 +2,29 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass, field, replace
-from enum import Enum
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-from exactcards.claims.judging import judgement
+from exactcards.claims.claim_text import Printed, Unsure
 from exactcards.claims.reading.markers import Kind, Mark
 from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, WALL, Page
-from exactcards.claims.setting import Setting
-from exactcards.errors import shown
-from exactcards.exact import is_symbolic
-from exactcards.printed import Judgement, apply_edits, read
+from exactcards.printed import read
 from exactcards.printed.endings import expression_start, form_starts, is_continued
 from exactcards.printed.equations import RELATION_AT_END
 from exactcards.printed.forms import HEDGE, unit_at_end
-from exactcards.printed.tex import has_mathematics, typeset, without_styles
+from exactcards.printed.tex import has_mathematics, typeset, without_styles, without_ties
 from exactcards.printed.visible import Visible
 
 _ENCLOSED = re.compile(f"{MATH}[^{END_OF_MATH}]*{END_OF_MATH}|{CODE}[^{END_OF_CODE}]*{END_OF_CODE}")
 _MARKS = re.compile(f"[{MATH}{END_OF_MATH}{CODE}{END_OF_CODE}]")
+_CLOSED_OFF = re.compile(r"(?:(?<=%)|(?<=[a-z]{3}))(?:[).,;]{1,2}|です。?)\Z")
+_GOES_ON = re.compile(r" (?:thousand|[a-z]+illion)\b| ?(?:in|out of|to|:) ?\d(?:[\d,.]*\d)?")
+_SUM_WITH_WORDS = re.compile(r"\d(?: [a-z]+)? ?[/×*÷+−] ?[\d,.]+ [a-z]+ ?[=≈] ?\Z")  # 9 outs / 46 cards =
 _PERCENT_AT_END = re.compile(r"\s?\\?%\Z")
 _BEFORE_AN_EXPRESSION = re.compile(rf"(?<!\w)(?:{HEDGE.pattern})?(?:(?:1|one)\sin\s)?\Z|(?<![-=])[<>≤≥]=?\s?\Z", re.I)
 _BOUND_IN_WORDS = re.compile(r"\b(?:than|least|most|under|over|above|below|up to)\s\Z", re.IGNORECASE)
 # What makes the longest form a doubtful choice, so that its last number is taken for the claim.
-_CHANGE = re.compile(r"\bfrom\s(?:\S+\s)?\Z", re.IGNORECASE)  # from 40% to 55%
+_CHANGE = re.compile(r"\b(?:from|by)\s(?:\S+\s)?\Z", re.IGNORECASE)  # from 40% to 55%
 _RISE = re.compile(  # goes up to 55%
     r"\b(?:go|went|gone|ris|rose|climb|jump|sho[ot]|mov|c[oa]m|bring|brought|push|bump|boost|get|got|tak|took|work)"
     r"\w*\s(?:\w+\s){0,3}\Z",
@@ -35,50 +34,9 @@ _LABEL_AND_DASH = re.compile(r"\d+\s[-–—]+\s[\d.,]+\s?\\?%")  # Lands 20 - 5
 _NO_LABEL = re.compile(r"\b(?:is|are|was|were|be|of|in|by|at|about|around|roughly)\s\Z", re.IGNORECASE)
 
 
-class Unsure(Enum):
-    """Why no verdict can be given, whatever the value is."""
-
-    NO_NUMBER = "no number that can be read ends at the comment; put it right after one"
-    CONTINUED = "it may be only the end of a longer expression; write all of that in digits, or reword it"
-    CUT = "the marker stands inside a number; move it to the end"
-
-
-@dataclass(frozen=True)
-class Printed:
-    """A claim's text. Two are equal if they say the same, wherever they stand."""
-
-    text: str
-    seen: Visible = field(compare=False)
-    others: tuple[str, ...] = field(default=(), compare=False)  # other ways to read the words that end here
-    unsure: Unsure | None = None
-    delimited: bool = False  # its start is marked, as a formula's must be
-    is_tex: bool = False
-    per: int = 1  # from its heading, or from a percent sign after the marker
-
-    def judged(self, value: Any, setting: Setting) -> Judgement:
-        """Return the verdict. Where another reading of the sentence would be right, it is unchecked."""
-        if is_symbolic(value) and not self.delimited:
-            return Judgement("unchecked", "the query gives a formula; state it in a code span or between $ signs")
-        if self.unsure:
-            return Judgement("unchecked", self.unsure.value)
-        found = judgement(self.text, value, setting)
-        if found.verdict not in ("wrong", "truncated"):
-            return found
-        for other in self.others:
-            # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.
-            if (other != "1" or value == 1) and judgement(other, value, setting).verdict == "right":
-                return Judgement(
-                    "unchecked", f"it is wrong as {shown(self.text)}, but right as {shown(other)}; reword it"
-                )
-        if found.edits and self._loses_something(corrected := apply_edits(self.text, found.edits)):
-            note = f"{found.note}; it is not certain where the number starts, so correct it by hand"
-            return replace(found, edits=None, instead=corrected, note=note)
-        return found
-
-    def _loses_something(self, corrected: str) -> bool:
-        """Return whether a correction takes away what may not belong to the number: a dash, or the 4 of "4 611"."""
-        doubtful_start = re.match(r"[-–]|[\d.,]+ (?=\d)", self.text)
-        return not self.delimited and doubtful_start is not None and not corrected.startswith(doubtful_start[0])
+def _follows_a_marker(text: str) -> bool:
+    """Return whether a text is only the signs that join what follows to an earlier claim, which is cut off."""
+    return bool(re.fullmatch(r"\s*(?:(?:[−+*/×·÷^{}()]|\\(?:cdot|times))\s*)+", text))
 
 
 class _Ending(NamedTuple):
@@ -100,6 +58,8 @@ class _Sentence:
             for found in _ENCLOSED.finditer(marked.text)
         ]
         self.seen = without_styles(marked.replacing(_MARKS, lambda _: "")).stripped()
+        if closing := _CLOSED_OFF.search(self.seen.text, max(0, len(self.seen.text) - 3)):
+            self.seen = self.seen[: closing.start()]
         self.text = self.seen.text
 
     def _enclosure_at(self, end: int) -> tuple[int, str] | None:
@@ -130,12 +90,14 @@ class _Sentence:
     def equation_start(self, start: int) -> int:
         """Return where the equation starts whose last link starts at some place. A name before it is left out."""
         while True:
-            rest, hedge = self.text[start:], re.match(r"≈|\\approx", self.text[start:])
+            rest, hedge = self.text[start:], re.match(r"≈|~|\\approx", self.text[start:])
             relation = RELATION_AT_END.search(self.text, max(0, start - 20), start + len(hedge[0]) if hedge else start)
             end = len(self.text[: relation.start()].rstrip()) if relation else 0
             link = self.ending(end) if end and not unit_at_end(self.text[:end]) else None
             # In "with 20 = 55%" the whole number is a label.
             if not link or (self.text[link.start : end].isdigit() and re.search(r"[%./]", rest) and "!" not in rest):
+                return start
+            if _follows_a_marker(self.text[: link.start]):
                 return start
             start = link.start
 
@@ -165,6 +127,7 @@ class _Sentence:
         elif (first := self.equation_start(start)) < start:
             start, others = first, []
         bounded = not ending.is_form and _BOUND_IN_WORDS.search(text, max(0, start - 10), start)
+        bounded = bounded or _SUM_WITH_WORDS.search(text[max(0, start - 50) : start + text.startswith("≈", start)])
         return Printed(
             text[start:],
             self.seen[start:],
@@ -189,14 +152,29 @@ def _earliest(page: Page, before: Mark | None) -> int:
     return before.end + (is_glued and page.source.startswith(("-", "–"), before.end))
 
 
+def _whole(page: Page, mark: Mark, earliest: int, part: Printed, after: str, decimal: str | None) -> str:
+    """Return the longer number or equation that a marked text is a part of, or no text."""
+    text = part.text
+    if mark.kind is Kind.CLAIM and (lead := page.seen_before(mark.start, earliest)).text.strip():
+        lead = without_ties(lead[-100:])
+        joined = Visible(lead.text + text, lead.spans + part.seen.spans)
+        longer = _Sentence(joined, decimal).printed()
+        text = longer.text if len(longer.text) > len(text) and not longer.unsure else text
+    if (more := _GOES_ON.match(after.replace("~", " "))) and read(text + more[0], decimal):
+        text += more[0]
+    return text if text != part.text else ""
+
+
 def printed_at(page: Page, mark: Mark, before: Mark | None, decimal: str | None) -> Printed:
     """Return what a marker is about. `before` is the last claim in front of it."""
+    earliest = _earliest(page, before)
     if mark.kind is Kind.CLAIM:
         printed = printed_in_tex(page.source[slice(*mark.printed)], mark.printed[0], in_math=mark.in_math)
     else:
-        printed = _Sentence(page.seen_before(mark.start, _earliest(page, before)), decimal).printed()
+        printed = _Sentence(page.seen_before(mark.start, earliest), decimal).printed()
     after = _MARKS.sub("", page.seen(mark.end, mark.end + 30).text).partition(WALL)[0]
     if printed.text[-1:].isdigit() and re.match(r"\d|\.\d|,\d{3}", after) and page.source[mark.start - 1] != " ":
         return replace(printed, unsure=Unsure.CUT)
     has_sign = re.match(r"(?:\s|\\,|~)?\\?%", after) and read(printed.text + "%", decimal)
-    return replace(printed, per=100 if has_sign else page.tables.per_whole_at(mark.start))
+    per = 100 if has_sign else page.tables.per_whole_at(mark.start)
+    return replace(printed, per=per, whole=_whole(page, mark, earliest, printed, after, decimal))

@@ -106,7 +106,7 @@ def _best(slips: list[tuple[str, fmpq]], true: fmpq, target: _Target) -> str:
     tried = max(len({number for _, number in slips} - {true}), _FEWEST_SLIPS)
     is_unlikely = tried * target.width / (10 * miss) <= _MOST_LUCK[min(target.digits, max(_MOST_LUCK))]
     # Odds and "1 in N" differ by just 1, often a single step of the last digit. But that slip is by far the commonest.
-    is_about_odds = target.digits > 2 and target.width == 1
+    is_about_odds = target.number >= 100 and target.width == 1
     return next((words for words in fitting if is_unlikely or (is_about_odds and words in _ODDS_SLIPS)), "")
 
 

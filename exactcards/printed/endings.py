@@ -12,7 +12,7 @@ _MOST_PARTS = 30  # places at which a form might start
 # A form starts with a digit, a sign or one of these words, so no other word need be tried.
 _FIRST_WORD = re.compile(
     rf"{NUMBER_WORD}|about|roughly|around|approx(?:imately)?|circa|ca|nearly|almost|close|between|no|not|never|at|up"
-    r"|under|below|less|fewer|lower|smaller|over|above|more|greater|higher|larger",
+    r"|under|below|less|fewer|lower|smaller|over|above|more|greater|higher|larger|exceeds?|exceeding|in|upwards",
     re.IGNORECASE,
 )
 # What cannot stand right before a form, since the form would then be the tail of something else.
@@ -31,7 +31,7 @@ _CONTINUED = re.compile(
     rf"|\b(?:{NUMBER_WORD})(?:\s(?:to|and)|-)|\b(?:hundred|thousand|million|twice|double|minus|negative|sqrt|log|ln)"
     r"|(?:%|/\d+|\.\d+|\b(?:half|thirds?|quarters?|root))\sof|\d\s(?:plus|x)|\b(?:divided|multiplied)\sby|\bto\sthe(?:\spower(?:\sof)?)?"
     r"|[\d)}!%]\s(?:[+/*])|[\d)}!%][/*]|\S\s?(?:[×·⋅÷^±−]|\\(?:times|cdot|div|pm))|\b(?-i:[a-z])\s?[-+/*]|[\d!}]\s?-|\d[.,]\d{3}"
-    r"|\d[:(+]\Z|√|\\(?!approx|sim|ldots|dots|to|Rightarrow|rightarrow)[a-z]+[({]?)\s?\Z",
+    r"|\b(?:better|worse)\sthan|≠|\d[:(+]\Z|√|\\(?!approx|sim|ldots|dots|to|Rightarrow|rightarrow)[a-z]+[({]?)\s?\Z",
     re.IGNORECASE,
 )
 # The stretch at the end of a sentence that holds nothing but what an expression can.
@@ -117,11 +117,13 @@ def is_continued(text: str, start: int) -> bool:
         r"\d\s[-–]\s\Z", before
     ):  # after "1 - " comes a subtraction, and after "20 - " what belongs to a label
         return bool(re.search(r"(?<![\d.,])1\s[-–]\s\Z", before) and not _LABEL.search(before[:-4]))
+    if before.endswith(("n't ", "n’t ")):
+        return True
     glued_to_a_number = re.search(r"\d\s?\Z", before) and re.match(r"(?:over|under|[-−+<>])", text[start:])
     # Only a phrase such as "3 hands out of" reaches far back, and a search of the last few characters is much faster.
     is_phrase = (
         before.lower()
         .rstrip()
-        .endswith(("in", "of", "per", "every", "to", "and", "by", "power", "times", "over", "choose"))
+        .endswith(("in", "of", "per", "every", "to", "and", "by", "power", "than", "times", "over", "choose"))
     )
     return bool(glued_to_a_number or _CONTINUED.search(before, 0 if is_phrase else max(0, len(before) - 12)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 _SPELLINGS = {
     "≤": r"<=|≤|≦|⩽|\\le(?:q|qslant)?",
     "≥": r">=|≥|≧|⩾|\\ge(?:q|qslant)?",
-    "≈": r"≈|≃|≒|≅|≐|~=|=~|\\(?:approx|simeq|sim|cong|doteq|fallingdotseq|approxeq)",
+    "≈": r"≈|≃|≒|≅|≐|~=|=~|(?<=[\d)%] )~|\\(?:approx|simeq|sim|cong|doteq|fallingdotseq|approxeq)",
     "=": r":=|==?|＝|\\coloneqq",
     "<": r"<|\\lt",
     ">": r">|\\gt",
@@ -21,6 +21,11 @@ RELATION_AT_END = re.compile(rf"(?<![-=<>!])(?:{_SPELLINGS['≈']}|{_SPELLINGS['
 _LABEL = re.compile(r"[^\W\d][^\d:=]*:(?!=)")
 _FLIPPED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 _INNERMOST_ARGUMENTS = re.compile(r"(?<=[^\W\d])\s?(?:\([^()]*\)|\[[^\[\]]*\])|_(?:\{[^{}]*\}|\w+)|(?<=[^\W\d])\d+")
+_FUNCTION_OF_NUMBERS = re.compile(
+    r"\b(?:[CP]|n[CP]r|(?i:comb(?:in)?|binom(?:ial)?|choose|perm))\s?\(\s?\d+\s?[,;]\s?\d+\s?\)"
+    r"|\b(?:sqrt|factorial|exp|ln|log)(?:_\{?\d+\}?)?\s?[({]\s?[-\d]"
+)
+DENIAL = re.compile(r"≠|\\(?:not|neq?)(?![A-Za-z])")
 
 
 class Link(NamedTuple):
@@ -51,7 +56,7 @@ def links(text: str) -> list[Link]:
         depth += bool(piece["open"]) - bool(piece["close"])
         if piece["relation"] and not depth:
             found.append(link(piece.start()))
-            relation = next(name for spelling, name in _RELATIONS.items() if spelling.fullmatch(piece[0]))
+            relation = next(name for spelling, name in _RELATIONS.items() if spelling.fullmatch(text, *piece.span()))
             start = piece.end()
     return [*found, link(len(text))]
 
@@ -59,10 +64,12 @@ def links(text: str) -> list[Link]:
 def is_name(text: str) -> bool:
     r"""Return whether a link only names a quantity, and so states no number.
 
-    >>> [is_name(text) for text in (r"\Pr[X \ge 2]", "p_1", "1 - P(no ace)", "P(A) * 3/51")]
-    [True, True, True, False]
+    >>> [is_name(text) for text in (r"\Pr[X \ge 2]", "p_1", "1 - P(no ace)", "P(A) * 3/51", "C(52, 5)")]
+    [True, True, True, False, False]
     """
-    shorter = re.sub(r"^1\s*[-−]", "", text)
+    if _FUNCTION_OF_NUMBERS.search(text):
+        return False
+    shorter = re.sub(r"^1\s*[-−]|(?<=[^\W\d]|\])\^(?:\d|\{\d\})", "", re.sub(r"\\\{(.*?)\\\}", r"(\1)", text))
     while (fewer := _INNERMOST_ARGUMENTS.sub("", shorter)) != shorter:
         shorter = fewer
     return not re.search(r"\d|[¼-¾⅐-⅞∞]|\\infty", shorter)

@@ -37,7 +37,8 @@ _BOUND = _form(
     r"(?P<not>(?:no|not|never) )?(?:(?P<most><=|≤|≦|\\leq?(?:slant)?|at most |up to )"
     r"|(?P<least>>=|≥|≧|\\geq?(?:slant)?|at least )"
     r"|(?P<under><|\\lt|\\textless(?:\{\})?|(?:under|below|(?:less|fewer|lower|smaller) than) )"
-    r"|(?P<over>>|\\gt|\\textgreater(?:\{\})?|(?:over|above|(?:more|greater|higher|larger) than) )) ?"
+    r"|(?P<over>>|\\gt|\\textgreater(?:\{\})?|(?:over|above|exceeds?|exceeding|in excess of|upwards of"
+    r"|(?:more|greater|higher|larger) than) )) ?"
 )
 _BOUND_AFTER = _form(r"(?:(?P<least>\+| or (?:more|higher|above))|(?P<most> or (?:less|fewer|lower|below)))$")
 _BETWEEN = _form(r"between (?P<a>.+) and (?P<b>.+)")

@@ -9,7 +9,8 @@ from exactcards.printed.verdicts import Judgement, judge
 # The sign of "lands for 90%" belongs to its number, and is no unit.
 _UNIT = re.compile(
     r"(?<![\d\s\\])\s*\\?[%％](?!\d)|^\s*\\?[%％](?!\d)|(?<!\d )\b(?:per ?cent(?:age)?s?|pct|prozent)\b"
-    r"|(?<!\d)(?<!\d )(?P<mille>‰|\bper ?mille\b)|(?<!\d )\bper (?P<count>10[0,]*0)\b",
+    r"|(?<!\d)(?<!\d )(?P<mille>‰|\bper ?mille\b)"
+    r"|(?<!\d )\bper (?:(?P<count>10[0,]*0)|(?P<word>hundred|thousand|million))\b",
     re.IGNORECASE,
 )
 
@@ -23,6 +24,8 @@ def per_whole(heading: str) -> int:
     unit = _UNIT.search(heading)
     if not unit:
         return 1
+    if unit["word"]:
+        return {"hundred": 100, "thousand": 1000, "million": 10**6}[unit["word"].lower()]
     return int(unit["count"].replace(",", "")) if unit["count"] else 1000 if unit["mille"] else 100
 
 

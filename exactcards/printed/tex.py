@@ -11,7 +11,7 @@ _END = r"(?![A-Za-z])"
 _OPTIONS = r"(?:\[(?![^\]]*(?:round|exponent|drop|digits|evaluate))[^\]]*\])?"
 _STYLE = (
     r"text(?:rm|sf|tt|bf|it|sl|sc|up|md|normal)?|math(?:rm|sf|tt|bf|it|bb|cal|normal|op)|emph|mbox|hbox|ensuremath"
-    rf"|boldsymbol|bm|underline|uline|hl|alert|boxed|fbox|operatorname|(?:textcolor|colorbox){_FLAT}"
+    rf"|boldsymbol|bm|(?<!\^\{{\\)underline|uline|hl|alert|boxed|fbox|operatorname|(?:textcolor|colorbox){_FLAT}"
 )
 _MARKUP = re.compile(
     rf"(?P<style>\\(?:{_STYLE})\s*\{{|\{{\\(?:bf|it|rm|em|tt|bfseries|itshape|color{_FLAT}){_END}\s*)"
@@ -26,8 +26,9 @@ _MARKUP = re.compile(
 )
 _SHOWN = {"percent": "%", "power": "^", "space": " ", "thin": "\u2009"}
 _SHIFT = re.compile(r"(?<!\\)(?:\$+|\\[()\[\]])")
-_COMMENT_OR_TIE = re.compile(r"(?<!\\)%[^\r\n]*[\r\n]\s*|(?<=[^\\\s])(?P<tie>~)(?=\S)")
-_OPENING = re.compile(r"\s*\{")
+_COMMENT = r"(?<!\\)%[^\r\n]*[\r\n]\s*"
+_TIE = re.compile(r"(?<=[^\\\s])~(?!\s)")
+_OPENING = re.compile(rf"\s*(?:{_COMMENT})*\{{")
 _BRACE = re.compile(r"\\.|[{}]")
 _SPACES = re.compile(r"\s{2,}|[\t\r\n]")
 # What stands for each brace after the opening one of a command, in turn. \SIrange{3}{4}{\percent} shows as 3–4%.
@@ -48,13 +49,17 @@ def has_mathematics(tex: str) -> bool:
     return bool(_SHIFT.search(tex)) or "\\ensuremath" in tex
 
 
+def without_ties(tex: Visible) -> Visible:
+    return tex.replacing(_TIE, lambda _: " ")
+
+
 def typeset(tex: Visible) -> Visible:
     r"""Return what a piece of a LaTeX file shows, with any mathematics in it still as TeX.
 
     >>> typeset(Visible.of(r"\textbf{about~$\frac{1}{3}$}")).text
     'about \\frac{1}{3}'
     """
-    tex = tex.replacing(_COMMENT_OR_TIE, lambda found: " " * bool(found["tie"]))
+    tex = without_ties(tex.replacing(re.compile(_COMMENT), lambda _: ""))
     return without_styles(tex.replacing(_SHIFT, lambda _: "")).stripped()
 
 

@@ -50,7 +50,9 @@ def _word_text(element: Any) -> str:
     text = "".join(parts)
     if name == "r" and _has(element, "vertAlign", "superscript") and text:
         return f"^{{{text}}}"
-    return text + {"p": "\n\n", "tab": " ", "br": " ", "noBreakHyphen": "-"}.get(name, "")
+    if name == "tc":  # a row of a table is one paragraph, so that a quote from it has its label
+        return " ".join(text.split()) + " | "
+    return text + {"tr": "\n\n", "p": "\n\n", "tab": " ", "br": " ", "noBreakHyphen": "-"}.get(name, "")
 
 
 def _word_parts(data: bytes) -> Iterator[str]:

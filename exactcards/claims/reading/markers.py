@@ -47,7 +47,7 @@ _NEAR_WORD = (
 )
 # How a comment opens, and what editors, other languages and slips of the hand make of that.
 _OPENER = r"\\?(?:[<‹＜«]|&lt;|&\#60;) ?\\?[!！]? ?\\?[-–—−]+|<!|\{/\*|\{\#|%%|\]: ?(?:\#|<>) ?[(\"]"
-_AFTER_A_NUMBER = r"(?<=[\d%$])<!--\s*(?:\w+\s*:\s*)?(?:P|E|ways|variance)\("
+_AFTER_A_NUMBER = r"(?<=[\d%$])<!--\s*(?:(?:\w+\s*:\s*)?(?:P|E|ways|variance)\(|claim:|[^<>]{0,200}?\sexact:)"
 _CLAIM = r"\\(?:exact)?claim\s*\{"
 _LIKE_A_COMMENT = re.compile(
     rf"(?=[\\<‹＜«&{{%\]])(?:(?:{_OPENER}){_NEAR_WORD}|{_AFTER_A_NUMBER}|{_CLAIM})", re.I | re.M

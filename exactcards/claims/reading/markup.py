@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from exactcards.claims.reading.markers import Kind, Mark, marker_in
-from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, SAME, WALL, Page, PageMaker
+from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, SAME, WALL, Notice, Page, PageMaker
 
 _CODE_TAGS = {"code", "pre", "script", "style", "textarea"}
 _WALL_TAGS = re.compile(
@@ -16,11 +16,10 @@ _WALL_TAGS = re.compile(
 _ENTITY = r"(?P<entity>&\#?\w{1,32};)"
 _ATTRIBUTES = r"""(?:\s(?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+)?"""
 _NO_MARKER = r"(?:(?!<!-).){0,2000}?"
-_NOT_CLAIMED = r"(?![\s*_]*<!-)"  # struck text is hidden, unless it is just what a marker is about
 _MATH_TEXT = r"(?:[^$<`\\@]|\\.|<(?!!-|/?[a-z]+[ >]))"  # @ stands for a bar in a table, and else for nothing
 _HTML = [
     r"(?P<comment><!--)",
-    rf"(?P<struck><(?P<strike>del|s|strike){_ATTRIBUTES}>{_NO_MARKER}</(?P=strike)>{_NOT_CLAIMED}"
+    rf"(?P<struck><(?P<strike>del|s|strike){_ATTRIBUTES}>{_NO_MARKER}</(?P=strike)>"
     rf"|<span\s[^<>]*?(?:\bhidden\b(?!=)(?<!-hidden)|display:\s*none)[^<>]*>{_NO_MARKER}</span>)",
     r"(?P<fraction><sup>(?P<top>\d+)</sup>(?:/|⁄|&frasl;)<sub>(?P<bottom>\d+)</sub>)",
     rf"(?P<tag><(?P<closing>/)?(?P<name>[A-Za-z][\w:-]*){_ATTRIBUTES}/?>|<[!?][A-Za-z\[][^<>]*>)",
@@ -39,7 +38,7 @@ _MARKDOWN = [
     r"(?P<line>(?:\r\n?|\n)[ \t>]*(?P<edge>\|)?)",
     r"(?P<bar>\|)",
     r"(?P<times>(?<=[\d)!])\*\*(?=[-(]?\d)|(?<=[\w)!])\*(?=[\d(])|(?<= )\*(?= ))",
-    rf"(?P<unseen>~~(?:(?!<!-|~~).){{1,2000}}~~{_NOT_CLAIMED}|~~|\*+|(?<![^\W_])_+|_+(?![^\W_]|\{{)|\[\^[^\]\s]+\]"
+    r"(?P<unseen>~~(?:(?!<!-|~~).){1,2000}~~|~~|\*+|(?<![^\W_])_+|_+(?![^\W_]|\{)|\[\^[^\]\s]+\]"
     r"""|\](?:\([^()\s]*(?:\s"[^"]*")?\)|\[[^\[\]]*\]|\{[^{}]*\})|!?\[(?=[^\[\]]{0,2000}\][(\[{]))""",
 ]
 
@@ -113,6 +112,9 @@ class Markup:
             self._page.show(*tag.span())
             return
         self._page.explain(tag.start(), close.end())
+        if name in ("code", "pre") and re.search(r"(?i)<!--\s*exact", self._source[tag.end() : close.start()]):
+            text = f"a marker inside <{name}> is not checked; move it out, or show it as an example with &lt;"
+            self._page.notices.append(Notice(tag.start(), text))
         if inline and "<" not in self._source[tag.end() : close.start()]:
             self.enclosed(tag.start(), (tag.end(), close.start()), close.end(), CODE + END_OF_CODE)
         else:
