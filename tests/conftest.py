@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from exactcards import cli
 from exactcards.reports.own_names import own_names
-from exactcards.workers import supervisor, worker
+from exactcards.runtime.workers import supervisor, worker
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)

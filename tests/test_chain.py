@@ -11,8 +11,8 @@ from sympy import Rational, oo
 from twins import absorbing
 
 from exactcards import E, ExactCardsError, P, chain, distribution, never, variance
-from exactcards.core.graph.refinement import Refinement
-from exactcards.core.graph.solver import Elimination, solve_dense
+from exactcards.solvers.linear import Elimination, solve_dense
+from exactcards.solvers.refinement import Refinement
 
 
 @st.composite

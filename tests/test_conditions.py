@@ -6,7 +6,7 @@ import pytest
 import sympy
 
 from exactcards import E, ExactCardsError, P, check, deal, evaluate
-from exactcards.formulas import as_text
+from exactcards.numbers.formulas import as_text
 
 SYMBOLS = "a, b, k, n, p = symbols('a b k n p'); h = deal({'A': 4, 'x': 48}, 2).count('A')\n"
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from exactcards import E, ExactCardsError, P, deal, distribution, evaluate
-from exactcards.decks import read_deck, read_deck_file
+from exactcards.cards.lists import read_deck, read_deck_file
 
 BURN = {"Shock": 4, "Mountain": 20}
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactcards import ExactCardsError, budget, check, dominion, evaluate
-from exactcards.decks import read_deck
+from exactcards.cards.lists import read_deck
 from exactcards.printed import apply_edits, judge
 
 MANY = settings(max_examples=400)

@@ -9,7 +9,7 @@ from importlib.resources import files
 import pytest
 
 from exactcards import check
-from exactcards.escaping import escape_heading
+from exactcards.text.escaping import escape_heading
 
 NAMES = [
     "A♠",

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exactcards import evaluate
-from exactcards.digits import as_fraction
+from exactcards.numbers.digits import as_fraction
 from exactcards.printed import apply_edits, formatted, judge
 
 with (Path(__file__).parent / "cases" / "printed.tsv").open(encoding="utf-8") as file:

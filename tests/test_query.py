@@ -8,7 +8,7 @@ from flint import fmpz_mpoly_ctx
 from sympy import Rational
 
 from exactcards import ExactCardsError, P, budget, deal, distribution, evaluate, race
-from exactcards.core.factoring import factors
+from exactcards.numbers.factoring import factors
 
 MODELS = """
 r = race({"Grand": [1, 2], "Minor": [3]})

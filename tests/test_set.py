@@ -9,7 +9,7 @@ import sympy
 from twins import describe_set, law
 
 from exactcards import E, P, distribution, set_formula, set_pack, ways
-from exactcards.models.setgame import census, symmetry
+from exactcards.games.setgame import census, symmetry
 
 PACKS = [(n, v, k) for n in (1, 2, 3, 4) for v in (2, 3, 4, 5) for k in range(1, 7) if 0 < comb(v**n, k) < 9000]
 

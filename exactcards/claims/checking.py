@@ -12,10 +12,10 @@ from exactcards.claims.report import Report
 from exactcards.claims.run import Outcome, check_all
 from exactcards.claims.setting import Options
 from exactcards.claims.tex_files import Task
-from exactcards.errors import ExactCardsError, shown
 from exactcards.query import given_names
-from exactcards.tables.stored import read_stored
-from exactcards.workers import forked
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.workers import forked
+from exactcards.tables.toml_file import read_toml_file
 
 
 def check_file(task: Task, options: Options) -> Outcome:
@@ -24,10 +24,8 @@ def check_file(task: Task, options: Options) -> Outcome:
     try:
         if path.suffix.lower() != ".toml":
             return Document(within or path, options, only=path if within else None).files
-        stored = read_stored(path, named=named)
-        return (
-            [(check_claim_file if stored.kind == "claim" else check_printed_table)(stored, options)] if stored else []
-        )
+        toml = read_toml_file(path, named=named)
+        return [(check_claim_file if toml.kind == "claim" else check_printed_table)(toml, options)] if toml else []
     except ExactCardsError as error:
         return ExactCardsError(str(error))
 

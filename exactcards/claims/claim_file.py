@@ -18,17 +18,17 @@ from exactcards.claims.report import Claim, Figure, Report
 from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
 from exactcards.claims.settling import Question, settle
-from exactcards.digits import as_fraction
-from exactcards.errors import ExactCardsError, located, shown
-from exactcards.exact import whole
-from exactcards.folders import below
+from exactcards.numbers.digits import as_fraction
+from exactcards.numbers.exact import whole
 from exactcards.printed import Judgement, judge
 from exactcards.printed.headings import judge_under_heading
 from exactcards.printed.tex import without_styles
 from exactcards.printed.visible import Visible
 from exactcards.query import Program
-from exactcards.tables.stored import Stored, define
-from exactcards.workers.steps import step
+from exactcards.runtime.errors import ExactCardsError, located, shown
+from exactcards.runtime.folders import below
+from exactcards.runtime.workers.steps import step
+from exactcards.tables.toml_file import TomlFile, define
 
 _UNIT_KEYS = {"unit": str, "per": int}
 _KEYS = {
@@ -104,15 +104,15 @@ def _fault_in(entry: dict[str, Any]) -> str:
 
 
 class _ClaimFile:
-    def __init__(self, stored: Stored, options: Options) -> None:
-        self._stored, self._options = stored, options
-        self._settings = stored.settings({"document": str, **_UNIT_KEYS})
-        self._entries = stored.entries(_KEYS, ("printed",))
+    def __init__(self, toml: TomlFile, options: Options) -> None:
+        self._toml, self._options = toml, options
+        self._settings = toml.settings({"document": str, **_UNIT_KEYS})
+        self._entries = toml.entries(_KEYS, ("printed",))
         self._decimal = self._settings.get("decimal", options.decimal)
-        self._scope = {**options.names, **stored.decks()}
-        with located(stored.path):
+        self._scope = {**options.names, **toml.decks()}
+        with located(toml.path):
             self._per, name = _per(self._settings, 1), self._settings.get("document")
-            self.document = DocumentFile(below(stored.path.parent, name)) if name is not None else None
+            self.document = DocumentFile(below(toml.path.parent, name)) if name is not None else None
         self._quotes = Quotes(self.document) if self.document else None
         self._places: dict[str, list[Place | None]] = defaultdict(list)  # of the claims, by their digits
 
@@ -123,7 +123,7 @@ class _ClaimFile:
         except ExactCardsError as error:
             failure = str(error)
         for line, entry in self._entries:
-            with located(f"{self._stored.path}:{line}"):
+            with located(f"{self._toml.path}:{line}"):
                 per = _per(entry, self._per)
             claim, place = self._placed(line, entry)
             fault = _fault_in(entry)
@@ -135,7 +135,7 @@ class _ClaimFile:
     def _placed(self, line: int, entry: dict[str, Any]) -> tuple[Claim, Place | None]:
         """Return an unchecked claim at the place of its quote, or with a note if that is not found."""
         printed, document = str(entry["printed"]), self.document
-        claim = Claim(str(self._stored.path), line, printed, "unchecked", erratum=entry.get("erratum", False))
+        claim = Claim(str(self._toml.path), line, printed, "unchecked", erratum=entry.get("erratum", False))
         if not (document and self._quotes and entry.get("quote", "").strip()):
             self._places[_digits(printed)].append(None)
             return claim, None
@@ -177,8 +177,8 @@ class _ClaimFile:
                     yield listed(document, part, figure)
 
 
-def check_claim_file(stored: Stored, options: Options) -> Checked:
-    file = _ClaimFile(stored, options)
+def check_claim_file(toml: TomlFile, options: Options) -> Checked:
+    file = _ClaimFile(toml, options)
     report, document = Report(list(file.claims())), file.document
     unmarked = {document.path: list(file.unclaimed(document))} if document and options.unmarked else {}
-    return Checked(stored.path, report, unmarked=unmarked)
+    return Checked(toml.path, report, unmarked=unmarked)

@@ -7,13 +7,13 @@ from typing import Any
 
 from exactcards.claims.judging import judgement
 from exactcards.claims.setting import Setting
-from exactcards.errors import shown
-from exactcards.exact import is_symbolic
+from exactcards.numbers.exact import is_symbolic
 from exactcards.printed import Judgement, apply_edits, read
 from exactcards.printed.equations import links
 from exactcards.printed.forms import HEDGE
 from exactcards.printed.readings import Interval
 from exactcards.printed.visible import Visible
+from exactcards.runtime.errors import shown
 
 
 class Unsure(Enum):

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache, partial
 from typing import Any
 
-from exactcards.errors import ExactCardsError
 from exactcards.query import Program
-from exactcards.workers.steps import step
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.workers.steps import step
 
 _MAY_ASSIGN = re.compile(r"(?:^|[;\n])[\w\s,*()\[\]]+=(?!=)")
 

@@ -19,11 +19,11 @@ from exactcards.claims.setting import Options, Setting
 from exactcards.claims.settling import Question, settle
 from exactcards.claims.tex_files import input_path
 from exactcards.claims.tied_tables import fresh_table, is_same_table
-from exactcards.errors import ExactCardsError
-from exactcards.files import version_of
-from exactcards.folders import is_inside
 from exactcards.printed import Edit
 from exactcards.printed.headings import judge_under_heading
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import version_of
+from exactcards.runtime.folders import is_inside
 from exactcards.tables.outputs import difference
 
 

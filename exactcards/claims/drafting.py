@@ -8,9 +8,9 @@ from pathlib import Path
 from exactcards.claims.figures import figures_on
 from exactcards.claims.quotes import quote_around
 from exactcards.claims.reading.files import DocumentFile
-from exactcards.errors import ExactCardsError
 from exactcards.printed import read
-from exactcards.tables.stored import FORMAT
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.tables.toml_file import FORMAT
 
 _ADVICE = "# Fill in each query, and delete the claims that you do not want to check. Define shared names in `let`."
 

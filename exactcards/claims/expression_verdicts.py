@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 import sympy
 from flint import fmpq
 
-from exactcards import arithmetic, formulas
 from exactcards.claims.setting import Setting
-from exactcards.conditions import branch
-from exactcards.core.algebra import same_formula
-from exactcards.digits import as_fraction, decimal, is_real
-from exactcards.errors import BudgetError, ExactCardsError
-from exactcards.exact import Number, exact, is_rational, is_symbolic
+from exactcards.numbers import arithmetic, formulas
+from exactcards.numbers.algebra import same_formula
+from exactcards.numbers.conditions import branch
+from exactcards.numbers.digits import as_fraction, decimal, is_real
+from exactcards.numbers.exact import Number, exact, is_rational, is_symbolic
 from exactcards.printed import Judgement
 from exactcards.printed.expressions import Evaluator, Unreadable
 from exactcards.printed.forms import HEDGE, unit_at_end
 from exactcards.query import Program
+from exactcards.runtime.errors import BudgetError, ExactCardsError
 
 _HOLDS = {"<": operator.lt, ">": operator.gt, "≤": operator.le, "≥": operator.ge}
 _ONE_IN = re.compile(r"(?:1|one) in ", re.IGNORECASE)

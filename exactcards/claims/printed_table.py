@@ -8,28 +8,30 @@ from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
 from exactcards.claims.settling import Question, settle
 from exactcards.printed.headings import judge_under_heading
-from exactcards.tables.build import Worked
+from exactcards.tables.build import SpecTable
 from exactcards.tables.printed_cells import printed_path
 from exactcards.tables.spec import spec_of
-from exactcards.tables.stored import Stored
+from exactcards.tables.toml_file import TomlFile
 
 
-def check_printed_table(stored: Stored, options: Options) -> Checked:
+def check_printed_table(toml: TomlFile, options: Options) -> Checked:
     """Return a verdict for each printed cell that a spec names, if it names any."""
-    spec, report = spec_of(stored), Report()
+    spec, report = spec_of(toml), Report()
     if "printed" not in spec.settings:
-        return Checked(stored.path, report)
-    worked, file = Worked(spec, options.names), str(printed_path(spec))
-    for line, row, column, text, per in worked._printed:
+        return Checked(toml.path, report)
+    spec_table, file = SpecTable(spec, options.names), str(printed_path(spec))
+    for line, row, column, text, per in spec_table._printed:
         query = spec.columns[column].query.text
         judge_number = partial(judge_under_heading, per=per, query=query)
-        setting = Setting(worked._scopes[row], spec.settings.get("decimal", options.decimal), False, per, judge_number)
+        setting = Setting(
+            spec_table._scopes[row], spec.settings.get("decimal", options.decimal), False, per, judge_number
+        )
         question = Question(
-            partial(worked._value, row, column),
+            partial(spec_table._value, row, column),
             partial(judgement, text, setting=setting),
             setting,
             [spec.settings.get("let", ""), spec.settings.get("each", ""), query] if options.why else None,
         )
-        erratum = worked._labels[row] in spec.columns[column].errata
+        erratum = spec_table._labels[row] in spec.columns[column].errata
         report.claims.append(settle(Claim(file, line, text, "unchecked", erratum=erratum), question)[0])
-    return Checked(stored.path, report)
+    return Checked(toml.path, report)

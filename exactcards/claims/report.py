@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exactcards.escaping import escape
+from exactcards.text.escaping import escape
 
 VERDICTS = ("right", "truncated", "noise", "wrong", "unchecked")
 
@@ -150,7 +150,7 @@ class Report:
         return replace(self, claims=[replace(claim, fixed=False) for claim in self.claims], tables=tables)
 
     def _repr_html_(self) -> str:
-        from exactcards.render import Table, render
+        from exactcards.output.render import Table, render
 
         rows = [
             [_place(c), c.printed, c.verdict, c._brief, c.correction or "", "; ".join(filter(None, [c.note, c.why]))]

@@ -12,9 +12,9 @@ from exactcards.claims.kinds import SEARCHED, SEARCHED_IF_MARKED
 from exactcards.claims.reading.markers import may_have_markers
 from exactcards.claims.report import Figure, Report
 from exactcards.claims.tex_files import Task, tasks_for
-from exactcards.errors import BudgetError, ExactCardsError
-from exactcards.files import read_text, version_of, write_atomically
-from exactcards.folders import Found, search
+from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.files import read_text, version_of, write_atomically
+from exactcards.runtime.folders import Found, search
 
 
 @dataclass(frozen=True)

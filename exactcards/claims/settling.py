@@ -11,12 +11,12 @@ import sympy
 from exactcards.claims.report import Claim
 from exactcards.claims.setting import Setting
 from exactcards.claims.slips import likely_slip
-from exactcards.digits import decimal, is_real
-from exactcards.errors import BudgetError, ExactCardsError
-from exactcards.limits import metered
+from exactcards.numbers.digits import decimal, is_real
+from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.printed import Edit, Judgement, apply_edits
-from exactcards.render import LONGEST_ON_SCREEN, plain_text
-from exactcards.workers.steps import step
+from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.limits import metered
+from exactcards.runtime.workers.steps import step
 
 
 @dataclass(frozen=True)

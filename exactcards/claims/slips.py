@@ -17,13 +17,13 @@ from exactcards.claims.expression_verdicts import stated_by
 from exactcards.claims.report import Claim
 from exactcards.claims.setting import Setting
 from exactcards.claims.variants import attempts
-from exactcards.digits import as_fraction, is_real, magnitude
-from exactcards.errors import ExactCardsError
-from exactcards.limits import meter, metered
+from exactcards.numbers.digits import as_fraction, is_real, magnitude
 from exactcards.printed.equations import links
 from exactcards.printed.numerals import Digits
 from exactcards.printed.readings import ITSELF, ONE_IN, Point, Scale
 from exactcards.printed.verdicts import readings_of
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import meter, metered
 
 _MOST_LUCK = {2: fmpq(1, 50), 3: fmpq(1, 7)}  # for so many significant digits; one digit is never enough
 _FEWEST_SLIPS = 5  # are counted as tried, since swapped digits stand for several

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exactcards.claims.kinds import Form, form_of
-from exactcards.errors import ExactCardsError
-from exactcards.files import read_text
-from exactcards.folders import Found, is_inside
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import read_text
+from exactcards.runtime.folders import Found, is_inside
 
 INPUT = (
     r"\\(?:input|include|subfile|(?:sub)?import\{(?P<folder>[^{}#]*)\})\s*\{(?P<file>[^{}#\0]+)\}"

@@ -7,11 +7,11 @@ from typing import Any
 
 from exactcards.claims.kinds import Form
 from exactcards.claims.reading.markers import Mark
-from exactcards.errors import ExactCardsError, shown
-from exactcards.folders import below
-from exactcards.render import grid
+from exactcards.output.render import grid
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.folders import below
+from exactcards.runtime.workers.steps import step
 from exactcards.tables.build import table
-from exactcards.workers.steps import step
 
 _LINE_END = re.compile(r"\r\n?|\n")
 

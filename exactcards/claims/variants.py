@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from exactcards.decks import DeckList, read_deck
+from exactcards.cards.lists import DeckList, read_deck
 from exactcards.query import Program
 from exactcards.query.library import look_up
 

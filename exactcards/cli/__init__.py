@@ -10,8 +10,8 @@ from exactcards.cli.evaluate import evaluate
 from exactcards.cli.games import deal, dominion, race, set_command
 from exactcards.cli.publish import check, draft, tables
 from exactcards.cli.terminal import abandon, complain
-from exactcards.errors import ExactCardsError
-from exactcards.files import write_any_text
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import write_any_text
 
 
 def _output_failed(error: OSError) -> int:

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from exactcards import limits
 from exactcards.cli.terminal import ProgressLine
-from exactcards.errors import ExactCardsError
+from exactcards.runtime import limits
+from exactcards.runtime.errors import ExactCardsError
 
 FORMATS = ["text", "markdown", "latex", "html", "csv", "json"]
 
@@ -45,7 +45,7 @@ def budgeted(command: Callable[..., Any]) -> Callable[..., Any]:
 
 @contextmanager
 def _working(function: str, calls: Sequence[dict[str, Any]], workers: int) -> Iterator[Iterator[Any]]:
-    from exactcards.workers import messages, supervisor
+    from exactcards.runtime.workers import messages, supervisor
 
     module, _, name = f"exactcards.reports.{function}".rpartition(".")
     jobs, line = [messages.Job(module, name, arguments) for arguments in calls], ProgressLine()

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from exactcards.cli.common import budgeted, formula_format_option, plot_option, print_report, with_option
-from exactcards.errors import ExactCardsError
-from exactcards.files import decoded
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import decoded
 
 
 def _standard_input() -> str:

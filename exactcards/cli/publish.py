@@ -7,9 +7,9 @@ import click
 
 from exactcards.cli.common import ANY_PATH, budgeted, decimal_option, jobs_option, outcomes_of, results_of, with_option
 from exactcards.cli.terminal import complain
-from exactcards.errors import ExactCardsError
-from exactcards.files import write_atomically
-from exactcards.folders import is_inside, search
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import write_atomically
+from exactcards.runtime.folders import is_inside, search
 
 if TYPE_CHECKING:
     from exactcards.tables.outputs import Output

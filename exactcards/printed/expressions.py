@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import sympy
 from flint import fmpq
 
-from exactcards import arithmetic
-from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import Number, exact, from_fraction, whole
-from exactcards.limits import meter
+from exactcards.numbers import arithmetic
+from exactcards.numbers.exact import Number, exact, from_fraction, whole
 from exactcards.printed.numerals import PLAIN, Digits, read_numeral
 from exactcards.printed.tex import group_at
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree

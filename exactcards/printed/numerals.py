@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
-from exactcards.digits import fixed, magnitude, rounded
+from exactcards.numbers.digits import fixed, magnitude, rounded
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}

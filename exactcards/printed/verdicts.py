@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from flint import fmpq
 
-from exactcards import digits
-from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import from_fraction
+from exactcards.numbers import digits
+from exactcards.numbers.exact import from_fraction
 from exactcards.printed.forms import read
 from exactcards.printed.numerals import PLAIN, Digits, Edit, Quotient, apply_edits
 from exactcards.printed.readings import ITSELF, PERCENT, Doubt, Point, Reading, Scale
+from exactcards.runtime.errors import ExactCardsError, shown
 
 _STANDARD_ERRORS = 3
 _NEAR = fmpq(1, 5)  # of the sum of two numbers, for their difference

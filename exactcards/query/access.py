@@ -6,11 +6,11 @@ from typing import Any
 
 import sympy
 
-from exactcards.core.algebra import substituted
-from exactcards.core.user_functions import require_comparable
-from exactcards.errors import ExactCardsError, shown, suggestion
-from exactcards.exact import exact, outcome
+from exactcards.numbers.algebra import substituted
+from exactcards.numbers.exact import exact, outcome
 from exactcards.query.values import is_number, items, kind, taken
+from exactcards.questions.user_functions import require_comparable
+from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 # By the name of one of our own classes. `.plot` is missing on purpose: it can write a file.
 _ATTRIBUTES = {

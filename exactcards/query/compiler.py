@@ -7,15 +7,15 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from exactcards.core.user_functions import truth
-from exactcards.core.variables import Variable, connect, where
-from exactcards.errors import ExactCardsError, shown, suggestion
-from exactcards.exact import exact
-from exactcards.limits import meter
+from exactcards.numbers.exact import exact
 from exactcards.query import library, operators
 from exactcards.query.access import attribute
 from exactcards.query.f_strings import formatted
 from exactcards.query.values import OrderedSet, items, kind, taken
+from exactcards.questions.user_functions import truth
+from exactcards.questions.variables import Variable, connect, where
+from exactcards.runtime.errors import ExactCardsError, shown, suggestion
+from exactcards.runtime.limits import meter
 
 Scope: TypeAlias = dict[str, Any]
 Code: TypeAlias = Callable[[Scope], Any]

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from exactcards.core.variables import Variable
-from exactcards.digits import as_fraction, fixed, is_real
-from exactcards.errors import ExactCardsError
+from exactcards.numbers.digits import as_fraction, fixed, is_real
+from exactcards.output.render import plain_text
 from exactcards.query.values import handed_out, is_number
-from exactcards.render import plain_text
+from exactcards.questions.variables import Variable
+from exactcards.runtime.errors import ExactCardsError
 
 _FORMAT = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>^]))?(?P<plus>\+)?(?P<zero>0)?(?P<width>[0-9]{0,3})(?P<commas>,)?"

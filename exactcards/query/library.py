@@ -4,25 +4,23 @@ import ast
 import re
 from collections.abc import Callable, Mapping
 from functools import cmp_to_key, reduce
-from importlib import import_module
 from typing import Any
 
 import sympy
 
-from exactcards import arithmetic
-from exactcards.core import algebra, variables
-from exactcards.core.field import total
-from exactcards.core.variables import Variable
-from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import exact, from_fraction, is_rational, to_fraction, whole
-from exactcards.limits import meter
+import exactcards
+from exactcards.numbers import algebra, arithmetic
+from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
+from exactcards.numbers.field import total
 from exactcards.query import operators
 from exactcards.query.values import is_number, items, length, on_formulas, taken
+from exactcards.questions import variables
+from exactcards.questions.variables import Variable
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
 
-_FROM_THE_PACKAGE = [
-    *("P", "E", "variance", "distribution", "ways", "where", "never", "guess"),
-    *("race", "lottery", "deal", "deal_until", "dominion", "set_pack", "set_formula", "chain"),
-]
+# These read or write files, or govern how a query is run.
+_ONLY_IN_PYTHON = {"ExactCardsError", "budget", "check", "evaluate", "method", "table"}
 _SYMBOL = re.compile(r"([^\W\d]\w*?)(?:([0-9]{0,3}):([0-9]{1,3}))?")
 _less = operators.COMPARISONS[ast.Lt]
 
@@ -132,11 +130,11 @@ _BUILT_IN: dict[str, Any] = {
     "tuple": lambda values=(): tuple(items(values)),
     "sorted": _sorted,
 }
-NAMES = [*_FROM_THE_PACKAGE, *_BUILT_IN]
+NAMES = [*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN]
 
 
 def look_up(name: str) -> Any:
     """Return what one of NAMES stands for."""
     if name not in _BUILT_IN:
-        _BUILT_IN[name] = getattr(import_module("exactcards"), name)
+        _BUILT_IN[name] = getattr(exactcards, name)
     return _BUILT_IN[name]

@@ -7,16 +7,16 @@ from typing import Any
 
 import sympy
 
-from exactcards import arithmetic
-from exactcards.core.algebra import same_formula
-from exactcards.core.domains import Choices
-from exactcards.core.held import Held
-from exactcards.core.user_functions import cannot_tell, has_symbols, require_comparable, truth
-from exactcards.core.variables import Variable, as_event, as_variable, connect, holds_variable
-from exactcards.errors import ExactCardsError, shown, suggestion
-from exactcards.exact import is_symbolic, outcome
-from exactcards.limits import meter
+from exactcards.numbers import arithmetic
+from exactcards.numbers.algebra import same_formula
+from exactcards.numbers.exact import is_symbolic, outcome
 from exactcards.query.values import for_python, is_number, items, kind, length, on_formulas, taken
+from exactcards.questions.domains import Choices
+from exactcards.questions.game_object import GameObject
+from exactcards.questions.user_functions import cannot_tell, has_symbols, require_comparable, truth
+from exactcards.questions.variables import Variable, as_event, as_variable, connect, holds_variable
+from exactcards.runtime.errors import ExactCardsError, shown, suggestion
+from exactcards.runtime.limits import meter
 
 Binary = Callable[[Any, Any], Any]
 _SEQUENCES = (str, list, tuple)
@@ -47,7 +47,7 @@ def add(a: Any, b: Any) -> Any:
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
-    return a + b if isinstance(a, Held) and hasattr(a, "__add__") else _add(a, b)
+    return a + b if isinstance(a, GameObject) and hasattr(a, "__add__") else _add(a, b)
 
 
 def subtract(a: Any, b: Any) -> Any:
@@ -129,7 +129,7 @@ def equal(a: Any, b: Any) -> Any:
     for value in (a, b):
         if callable(value) and not isinstance(value, sympy.Basic):
             raise ExactCardsError("a function cannot be compared; call it first, as in .shape() or .count(card)")
-        if isinstance(value, Held):
+        if isinstance(value, GameObject):
             as_variable(value)  # raises, naming what the model offers
     a, b = for_python(a), for_python(b)
     if a != b:

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from exactcards.conditions import keeping_assumptions
-from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import allow_printing
-from exactcards.limits import metered
+from exactcards.numbers.conditions import keeping_assumptions
+from exactcards.numbers.exact import allow_printing
 from exactcards.query.compiler import Compiler, Scope
 from exactcards.query.values import handed_out, imported
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import metered
 
 _LONG_NUMBER = re.compile("[0-9]{4000,}")
 _LINE_END = re.compile("\r\n?|\n")

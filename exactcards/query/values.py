@@ -8,13 +8,13 @@ from typing import Any
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
-from exactcards.conditions import conditional, is_conditional, keeping_assumptions, without_assumptions
-from exactcards.core.distribution import Distribution
-from exactcards.core.variables import Variable
-from exactcards.decks.deck_list import DeckList
-from exactcards.errors import ExactCardsError, shown
-from exactcards.exact import answer, exact, outcome
-from exactcards.limits import meter
+from exactcards.cards.lists.deck_list import DeckList
+from exactcards.numbers.conditions import conditional, is_conditional, keeping_assumptions, without_assumptions
+from exactcards.numbers.exact import answer, exact, outcome
+from exactcards.questions.distribution import Distribution
+from exactcards.questions.variables import Variable
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
 
 
 class OrderedSet(frozenset[Any]):

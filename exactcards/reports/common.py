@@ -4,9 +4,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from exactcards.digits import as_fraction, decimal, fixed
-from exactcards.limits import metered
-from exactcards.render import Cell, Table, bar, render
+from exactcards.numbers.digits import as_fraction, decimal, fixed
+from exactcards.output.render import Cell, Table, bar, render
+from exactcards.runtime.limits import metered
 
 
 def written(tables: Sequence[Table], form: str) -> str:
@@ -17,7 +17,7 @@ def written(tables: Sequence[Table], form: str) -> str:
 def draw(file: str | None, picture: str, *data: Any, **labels: Any) -> None:
     """Write one of the pictures in `drawing`, if a file was asked for."""
     if file:
-        from exactcards import drawing
+        from exactcards.output import drawing
 
         with metered() as gauge, gauge.task("drawing the picture", "draw fewer values"):
             figure = getattr(drawing, picture)(*data, **labels)

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import exactcards as ec
-from exactcards.decks import DeckList, read_deck, read_deck_file
-from exactcards.errors import ExactCardsError, shown
-from exactcards.render import Table
+from exactcards.cards.lists import DeckList, read_deck, read_deck_file
+from exactcards.output.render import Table
 from exactcards.reports import common
+from exactcards.runtime.errors import ExactCardsError, shown
 
 
 def _numbers(text: str, flag: str) -> list[int]:

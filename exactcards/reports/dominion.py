@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import exactcards as ec
-from exactcards.errors import ExactCardsError, shown
-from exactcards.files import read_text
-from exactcards.models.dominion.decklist import is_opening
+from exactcards.games.dominion.decklist import is_opening
+from exactcards.output.render import Table, bar, decimal_cell
 from exactcards.query import evaluate
-from exactcards.render import Table, bar, decimal_cell
 from exactcards.reports import common
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.files import read_text
 
 
 def _rules(text: str | None) -> list[Any]:

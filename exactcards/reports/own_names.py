@@ -8,7 +8,7 @@ from inspect import ismodule
 from pathlib import Path
 from typing import Any
 
-from exactcards.errors import ExactCardsError
+from exactcards.runtime.errors import ExactCardsError
 
 
 @cache
@@ -26,7 +26,7 @@ def own_names(files: tuple[str, ...]) -> dict[str, Any]:
             place = f"{file}:{lines[-1]}" if lines else file
             raise ExactCardsError(f"{place}: {type(error).__name__}: {error}") from None
         # What the file only imports, such as `open` or sympy's parser, is not handed on to documents.
-        own = (found["__name__"], "exactcards.core", "exactcards.models")
+        own = (found["__name__"], "exactcards.core", "exactcards.games")
         for name, value in found.items():
             foreign = callable(value) and not hasattr(value, "free_symbols")
             foreign = foreign and not str(getattr(value, "__module__", "")).startswith(own)

@@ -8,9 +8,9 @@ from exactcards.claims.drafting import draft
 from exactcards.claims.run import Outcome
 from exactcards.claims.setting import Options
 from exactcards.claims.tex_files import Task
-from exactcards.folders import Found
 from exactcards.query import given_names
 from exactcards.reports.own_names import own_names
+from exactcards.runtime.folders import Found
 from exactcards.tables.outputs import Output
 from exactcards.tables.regenerate import outputs_of
 

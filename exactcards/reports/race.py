@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import exactcards as ec
-from exactcards.errors import ExactCardsError, located, shown
-from exactcards.render import Table, decimal_cell
+from exactcards.output.render import Table, decimal_cell
 from exactcards.reports import common
 from exactcards.reports.weights import read_weights
+from exactcards.runtime.errors import ExactCardsError, located, shown
 
 
 def _groups(arguments: list[str], decimal: str | None) -> dict[str, list[Any]]:

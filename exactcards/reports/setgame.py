@@ -5,12 +5,12 @@ from typing import Any
 import sympy
 
 import exactcards as ec
-from exactcards import formulas
-from exactcards.errors import ExactCardsError
-from exactcards.exact import whole
-from exactcards.limits import metered
-from exactcards.render import Table
+from exactcards.numbers import formulas
+from exactcards.numbers.exact import whole
+from exactcards.output.render import Table
 from exactcards.reports import common
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import metered
 
 
 def _examples(pack: Any, cards: int, by_phasing: bool, wanted: int) -> dict[str, Any]:

@@ -8,19 +8,19 @@ from typing import Any
 
 import sympy
 
-from exactcards import formulas
-from exactcards.core.graph.chain import Chain
-from exactcards.core.guessing import Conjecture
-from exactcards.decks import read_deck_file
-from exactcards.digits import decimal, is_real
-from exactcards.errors import ExactCardsError, shown
-from exactcards.escaping import escape
-from exactcards.limits import metered
+from exactcards.cards.lists import read_deck_file
+from exactcards.games.chain.chain import Chain
+from exactcards.numbers import formulas
+from exactcards.numbers.digits import decimal, is_real
+from exactcards.output.render import LONGEST_ON_SCREEN, plain_text, require_plain
 from exactcards.query import evaluate
-from exactcards.render import LONGEST_ON_SCREEN, plain_text, require_plain
+from exactcards.questions.guessing import Conjecture
 from exactcards.reports import value_tables
 from exactcards.reports.common import written
 from exactcards.reports.own_names import own_names
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import metered
+from exactcards.text.escaping import escape
 
 
 def _data(value: Any) -> Any:

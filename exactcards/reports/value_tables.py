@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exactcards.core.distribution import Distribution, Tail
-from exactcards.core.graph.chain import Chain
-from exactcards.digits import decimal, is_real
-from exactcards.errors import ExactCardsError
-from exactcards.render import Cell, Table, cell, decimal_cell, plain_text
+from exactcards.games.chain.chain import Chain
+from exactcards.numbers.digits import decimal, is_real
+from exactcards.output.render import Cell, Table, cell, decimal_cell, plain_text
+from exactcards.questions.distribution import Distribution, Tail
 from exactcards.reports.common import draw
+from exactcards.runtime.errors import ExactCardsError
 
 
 def _parts(value: Any) -> dict[str, Any]:

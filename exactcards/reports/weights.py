@@ -5,12 +5,12 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from exactcards.errors import ExactCardsError, located, shown
-from exactcards.exact import amount, from_fraction
-from exactcards.files import read_text
+from exactcards.numbers.exact import amount, from_fraction
 from exactcards.printed import read
 from exactcards.printed.readings import Point
-from exactcards.sheets import read_sheet
+from exactcards.runtime.errors import ExactCardsError, located, shown
+from exactcards.runtime.files import read_text
+from exactcards.text.csv_input import read_sheet
 
 
 def _point(text: str, decimal: str) -> Point:

@@ -8,17 +8,17 @@ from typing import Any
 
 import sympy
 
-from exactcards import formulas
-from exactcards.digits import as_fraction, decimal, is_real
-from exactcards.errors import ExactCardsError, located, shown, suggestion
-from exactcards.limits import metered
+from exactcards.numbers import formulas
+from exactcards.numbers.digits import as_fraction, decimal, is_real
+from exactcards.output.render import Cell, Shown, Table, cell, require_plain
 from exactcards.printed import formatted
 from exactcards.printed.headings import judge_under_heading
 from exactcards.query import Program, given_names
-from exactcards.render import Cell, Shown, Table, cell, require_plain
+from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
+from exactcards.runtime.limits import metered
 from exactcards.tables.printed_cells import PrintedCell, read_printed
 from exactcards.tables.spec import Spec, read_spec, row_value
-from exactcards.tables.stored import define
+from exactcards.tables.toml_file import define
 
 _ROW = "_row"
 
@@ -39,13 +39,13 @@ def _shown_as(value: Any, style: str) -> Cell:
     return Cell(decimal(value) if style == "decimal" else formatted(as_fraction(value), style), "number")
 
 
-class Worked(Shown):
+class SpecTable(Shown):
     """A spec's table. Cells are worked out when first needed, each under a budget of its own."""
 
     def __init__(self, spec: Spec, names: Mapping[str, Any] | None) -> None:
         self._spec, settings = spec, spec.settings
         self._values: dict[tuple[int, int], Any] = {}
-        scope = given_names(names) | spec.stored.decks()
+        scope = given_names(names) | spec.toml.decks()
         with located(spec.path):
             define(settings.get("let", ""), scope, "let")
             rows = settings.get("rows", [None])
@@ -122,6 +122,6 @@ class Worked(Shown):
         return [{column.heading: self._value(row, i) for i, column in columns} for row in range(len(self._scopes))]
 
 
-def table(spec: str | PathLike[str], *, names: Mapping[str, Any] | None = None) -> Worked:
+def table(spec: str | PathLike[str], *, names: Mapping[str, Any] | None = None) -> SpecTable:
     """Return the table of a spec file, to show in a terminal or a notebook. Its `.rows` are the exact values."""
-    return Worked(read_spec(Path(spec)), names)
+    return SpecTable(read_spec(Path(spec)), names)

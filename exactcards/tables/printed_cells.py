@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exactcards.errors import ExactCardsError, located, shown, suggestion
-from exactcards.files import read_text
-from exactcards.folders import below
 from exactcards.printed import read
 from exactcards.printed.headings import per_whole
-from exactcards.sheets import read_sheet, tidy, whole_number
+from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
+from exactcards.runtime.files import read_text
+from exactcards.runtime.folders import below
 from exactcards.tables.spec import Spec
+from exactcards.text.csv_input import read_sheet, tidy, whole_number
 
 
 class PrintedCell(NamedTuple):

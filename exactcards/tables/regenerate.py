@@ -4,23 +4,23 @@ from collections.abc import Mapping
 from os.path import realpath
 from typing import Any
 
-from exactcards.errors import ExactCardsError, located
-from exactcards.files import read_text
-from exactcards.folders import Found, below
-from exactcards.render import render
-from exactcards.tables.build import Worked
+from exactcards.output.render import render
+from exactcards.runtime.errors import ExactCardsError, located
+from exactcards.runtime.files import read_text
+from exactcards.runtime.folders import Found, below
+from exactcards.tables.build import SpecTable
 from exactcards.tables.outputs import NOTICES, Output
 from exactcards.tables.spec import SUFFIXES, read_spec
-from exactcards.tables.stored import read_stored
+from exactcards.tables.toml_file import read_toml_file
 
 
 def outputs_of(file: Found, names: Mapping[str, Any] | None) -> list[Output] | None:
     """Return what a spec generates, or None for other TOML that was found in a folder. Nothing is written."""
     path = file.path
-    if not file.named and not ((stored := read_stored(path, named=False)) and stored.kind == "column"):
+    if not file.named and not ((toml := read_toml_file(path, named=False)) and toml.kind == "column"):
         return None
     spec = read_spec(path)
-    table, outputs = Worked(spec, names)._table(), []
+    table, outputs = SpecTable(spec, names)._table(), []
     inputs = [spec.settings.get("printed"), *spec.settings.get("decks", {}).values()]
     for form in dict.fromkeys(spec.outputs):
         with located(path):

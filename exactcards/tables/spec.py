@@ -7,11 +7,11 @@ from typing import Any
 
 from flint import fmpq
 
-from exactcards.errors import ExactCardsError, located, shown, suggestion
-from exactcards.exact import exact
+from exactcards.numbers.exact import exact
 from exactcards.printed import formatted
 from exactcards.query import Program
-from exactcards.tables.stored import Stored, read_stored
+from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
+from exactcards.tables.toml_file import TomlFile, read_toml_file
 
 SUFFIXES = {"markdown": ".md", "latex": ".tex", "html": ".html", "csv": ".csv", "json": ".json"}
 NAMED_FORMATS = ("exact", "decimal", "text", "latex", "python")
@@ -33,7 +33,7 @@ class Column:
 class Spec:
     """`settings` are the top-level keys. The first `labels` columns say which row a row is."""
 
-    stored: Stored
+    toml: TomlFile
     settings: dict[str, Any]
     columns: list[Column]
     outputs: list[str]
@@ -41,7 +41,7 @@ class Spec:
 
     @property
     def path(self) -> Path:
-        return self.stored.path
+        return self.toml.path
 
 
 def row_value(value: Any) -> Any:
@@ -66,18 +66,18 @@ def _column(line: int, entry: dict[str, Any]) -> Column:
     return Column(line, entry["heading"], Program(entry["query"]), style, entry.get("show_printed", False), errata)
 
 
-def spec_of(stored: Stored) -> Spec:
+def spec_of(toml: TomlFile) -> Spec:
     """Return the spec in a stored file."""
-    settings, columns = stored.settings(_KEYS), []
-    for line, entry in stored.entries(_COLUMN_KEYS, ("heading", "query")):
-        with located(f"{stored.path}:{line}"):
+    settings, columns = toml.settings(_KEYS), []
+    for line, entry in toml.entries(_COLUMN_KEYS, ("heading", "query")):
+        with located(f"{toml.path}:{line}"):
             columns.append(_column(line, entry))
             if columns[-1].heading in [column.heading for column in columns[:-1]]:
                 raise ExactCardsError(f"two columns are headed {shown(columns[-1].heading)}; rename one")
             if (columns[-1].show_printed or columns[-1].errata) and "printed" not in settings:
                 raise ExactCardsError('this column needs printed values; add printed = "FILE.csv" at the top')
     outputs, labels = settings.get("outputs", ["markdown"]), settings.get("labels", 1)
-    with located(stored.path):
+    with located(toml.path):
         if ("for" in settings) != ("rows" in settings):
             raise ExactCardsError('`for` and `rows` go together, as in for = "n" and rows = [1, 2, 3]')
         if not 1 <= labels <= len(columns):
@@ -85,12 +85,12 @@ def spec_of(stored: Stored) -> Spec:
         for output in outputs:
             if not isinstance(output, str) or output not in SUFFIXES:
                 raise ExactCardsError(f"{shown(output)} is not an output; {suggestion(output, SUFFIXES)}")
-    return Spec(stored, settings, columns, outputs, labels)
+    return Spec(toml, settings, columns, outputs, labels)
 
 
 def read_spec(path: Path) -> Spec:
     """Return the spec in a file."""
-    stored = read_stored(path, named=True)
-    if stored is None or stored.kind != "column":
+    toml = read_toml_file(path, named=True)
+    if toml is None or toml.kind != "column":
         raise ExactCardsError(f"{path}: this is no table spec, since it has no [[column]]; copy one from tables/")
-    return spec_of(stored)
+    return spec_of(toml)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from exactcards.errors import ExactCardsError
-from exactcards.files import read_bytes
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import read_bytes
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\xad": ""})
 # The text before, between and after the parts of each structure in Word's equations.

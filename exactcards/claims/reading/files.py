@@ -15,9 +15,9 @@ from exactcards.claims.reading.markers import Kind, Mark
 from exactcards.claims.reading.markup import read_html
 from exactcards.claims.reading.notebook import Cell, cells_of
 from exactcards.claims.reading.page import WALL, Page, PageMaker
-from exactcards.errors import ExactCardsError, located, shown
-from exactcards.files import line_starts, read_source
 from exactcards.printed import Edit, apply_edits
+from exactcards.runtime.errors import ExactCardsError, located, shown
+from exactcards.runtime.files import line_starts, read_source
 
 
 def _read_plain(text: str) -> Page:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from exactcards.claims.reading.markers import Kind, may_have_markers
 from exactcards.claims.reading.markup import Markup
 from exactcards.claims.reading.page import END_OF_MATH, MATH, WALL, Notice, Page, PageMaker
-from exactcards.files import line_starts
+from exactcards.runtime.files import line_starts
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -1,0 +1,25 @@
+# The one list of public names. Queries know them too, but for those in `_ONLY_IN_PYTHON` of query/library.py.
+from . import dominion as dominion
+from .claims.checking import check as check
+from .games.chain.chain import chain as chain
+from .games.chain.model import never as never
+from .games.deal.hand import deal as deal
+from .games.deal.hand import deal_until as deal_until
+from .games.lottery.lottery import lottery as lottery
+from .games.race.race import race as race
+from .games.setgame.formula import set_formula as set_formula
+from .games.setgame.pack import set_pack as set_pack
+from .query import evaluate as evaluate
+from .questions.asking import E as E
+from .questions.asking import P as P
+from .questions.asking import distribution as distribution
+from .questions.asking import variance as variance
+from .questions.asking import ways as ways
+from .questions.guessing import guess as guess
+from .questions.variables import where as where
+from .runtime.errors import ExactCardsError as ExactCardsError
+from .runtime.limits import budget as budget
+from .tables.build import table as table
+
+__version__: str
+__all__: list[str]

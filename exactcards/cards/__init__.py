@@ -1,0 +1,1 @@
+"""Cards that any game may use: piles, decks and deck lists."""

@@ -1,0 +1,116 @@
+"""A deck's cards, tags and biases, checked and copied from a user's arguments."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any
+
+from exactcards.cards.lists import DeckList, read_deck
+from exactcards.numbers.exact import Number, amount, copies, exact, is_symbolic, listed, outcome
+from exactcards.runtime.errors import ExactCardsError, shown, suggestion
+
+
+def mapping(value: Any, what: str, example: str) -> Mapping[Any, Any]:
+    """Return a user's mapping, or raise."""
+    if not isinstance(value, Mapping):
+        raise ExactCardsError(f"{what} must be a mapping such as {example}, not {shown(value)}")
+    return value
+
+
+def _groups(cards: Mapping[Any, Any]) -> Iterator[tuple[Hashable, Number, tuple[str, ...]]]:
+    """Return the name, the count and the categories of each group of copies that are wholly alike."""
+    for name, count in cards.items():
+        if type(count) is not int or count < 0:
+            count = copies(count, f"the count of {shown(name)}")
+        by_category = cards.by_category.get(name) if isinstance(cards, DeckList) else None
+        if by_category and by_category.total() == count:
+            yield from ((name, some, categories) for categories, some in by_category.items())
+        else:
+            yield outcome(name), count, ()
+
+
+class Deck:
+    """Cards are numbered in the order given.
+
+    A card has several numbers if a deck list puts only some of its copies in a category. `names` then repeats.
+    """
+
+    def __init__(self, deck: Any, tags: Any, weights: Any) -> None:
+        cards = read_deck(deck) if isinstance(deck, str) else mapping(deck, "the deck", "{'Opt': 4} or '4 Opt'")
+        self._list = cards if isinstance(cards, DeckList) else DeckList([])
+        self.names: list[Hashable] = []
+        self.counts: list[Number] = []
+        self._places: dict[Hashable, list[int]] = {}
+        self._categories: dict[Hashable, list[int]] = {}
+        for place, (name, count, categories) in enumerate(_groups(cards)):
+            self.names.append(name)
+            self.counts.append(count)
+            self._places.setdefault(name, []).append(place)
+            for category in categories:
+                self._categories.setdefault(category, []).append(place)
+        self.size: Number = exact(sum(self.counts))
+        self.symbolic = any(map(is_symbolic, self.counts))
+        self._tags: dict[Hashable, frozenset[int]] = {}
+        for tag, members in mapping({} if tags is None else tags, "tags", "{'land': ['Island']}").items():
+            places = frozenset().union(*map(self._listed, listed(members, f"the cards of the tag {shown(tag)}")))
+            if tag in self._places and places != set(self._places[tag]):
+                raise ExactCardsError(f"{shown(tag)} is both a card and a tag; rename the tag")
+            self._tags[tag] = places
+        biases = self.by_card(mapping({} if weights is None else weights, "weights", "{'rare': 0.5}"))
+        self.weights: list[Number] = [1] * len(self.names)
+        for place, bias in biases.items():
+            self.weights[place] = amount(bias, f"the weight of {shown(self.names[place])}")
+            if self.weights[place] == 0:
+                raise ExactCardsError(f"{shown(self.names[place])} has weight 0, so it is never drawn; leave it out")
+        self.biased = len({w for w, count in zip(self.weights, self.counts, strict=True) if count != 0}) > 1
+
+    def _copies_of(self, name: Hashable) -> list[int] | None:
+        """Return the numbers of a card, if it is one. A passcode may be given as an int."""
+        passcodes = [str(name), f"{name:08}"] if type(name) is int and 0 < name < 10**10 else []
+        return next((self._places[spelling] for spelling in (name, *passcodes) if spelling in self._places), None)
+
+    def _no_card(self, name: Hashable) -> ExactCardsError:
+        if reason := self._list.why_absent(name):
+            return ExactCardsError(f"{shown(name)} is not in the deck; {reason}")
+        if name in self._tags or name in self._categories:
+            return ExactCardsError(f"{shown(name)} is a tag, and a card is needed here; name its cards")
+        hint = suggestion(name, [*self._places, *self._tags, *self._categories])
+        return ExactCardsError(f"{shown(name)} is not in the deck; {hint}")
+
+    def _listed(self, name: Any) -> list[int]:
+        """Return the numbers of a card, or else of the cards in one of the deck list's categories."""
+        name = outcome(name)
+        if places := self._copies_of(name):
+            return places
+        if name not in self._categories or name in self._tags or self._list.why_absent(name):
+            raise self._no_card(name)
+        return self._categories[name]
+
+    def card(self, name: Any) -> int:
+        """Return the first number of a card."""
+        if not (places := self._copies_of(outcome(name))):
+            raise self._no_card(outcome(name))
+        return places[0]
+
+    def matching(self, names: Iterable[Any]) -> frozenset[int]:
+        """Return the cards that any of some cards, tags or categories stand for."""
+        return frozenset().union(*(self._tags[n] if outcome(n) in self._tags else self._listed(n) for n in names))
+
+    def by_card(self, values: Mapping[Any, Any]) -> dict[int, Any]:
+        """Return a mapping from cards or tags as one from cards."""
+        found: dict[int, Any] = {}
+        for name, value in values.items():
+            for place in self.matching([name]):
+                if place in found:
+                    raise ExactCardsError(f"{shown(self.names[place])} is given two values, through a tag; keep one")
+                found[place] = value
+        return found
+
+    def require_undivided(self, cards: Iterable[int], kinds: list[list[int]]) -> None:
+        """Raise if a question sorts the copies of one of some cards into several kinds."""
+        if len(self._places) == len(self.names):
+            return
+        for name in {self.names[card] for card in cards}:
+            if not any(set(self._places[name]) <= set(kind) for kind in kinds):
+                raise ExactCardsError(
+                    f"only some copies of {shown(name)} are in a category that this question uses, so .shape() and "
+                    "back= cannot treat them as one card; give all its copies the same categories"
+                )

@@ -1,0 +1,40 @@
+"""The numbered lines of a deck list, as its readers take them."""
+
+import re
+from typing import NamedTuple
+
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.text.csv_input import tidy
+
+_LONGEST = 20_000  # characters
+
+
+class Line(NamedTuple):
+    """A line that is not blank. `text` has single plain spaces, and `written` has them as they were."""
+
+    number: int
+    text: str
+    written: str
+    after_blank: bool
+
+    def error(self, problem: str) -> ExactCardsError:
+        """Return an error that quotes this line, and goes on with `problem`."""
+        return ExactCardsError(f"line {self.number}: {shown(self.text)} {problem}")
+
+
+def lines_of(text: str) -> list[Line]:
+    """Return the lines of a text that are not blank."""
+    lines: list[Line] = []
+    for number, written in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if tidied := tidy(written):
+            after_blank = bool(lines) and lines[-1].number < number - 1
+            lines.append(Line(number, tidied, written.strip("\ufeff \t\xa0"), after_blank))
+            if len(tidied) > _LONGEST:
+                raise lines[-1].error("is too long for a line of a deck list; put each card on its own")
+    return lines
+
+
+def require_total(line: Line, stated: int, listed: int) -> None:
+    """Raise if a line that counts some cards disagrees with the list."""
+    if stated != listed:
+        raise line.error(f"counts {stated} cards, but {listed} are listed; correct one")

@@ -1,1 +1,0 @@
-"""Random variables, the questions asked of them, and the state graph with its solver."""

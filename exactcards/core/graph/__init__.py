@@ -1,1 +1,0 @@
-"""The state graph: exploring it, solving it exactly, and writing it out."""

@@ -1,0 +1,1 @@
+"""Counting methods that the shortcuts of several games share."""

@@ -1,0 +1,1 @@
+"""Any finite Markov chain that a user writes."""

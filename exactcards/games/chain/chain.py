@@ -1,0 +1,117 @@
+"""A Markov chain given by its steps: the reference method of every model that has states."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from exactcards.games.chain.model import ChainModel, never
+from exactcards.games.chain.rules import explore
+from exactcards.numbers.conditions import without_assumptions
+from exactcards.numbers.exact import Number, exact, whole
+from exactcards.numbers.field import expression
+from exactcards.output.render import plain_text
+from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
+from exactcards.questions.game_object import GameObject
+from exactcards.questions.user_functions import on_outcomes
+from exactcards.questions.variables import Variable, quantity, variable
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import metered
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Chain(GameObject):
+    """A chain that has been explored. Make one with `chain`."""
+
+    _hint = ".end, .steps, .state(t), .visits(state) or .total(reward)"
+
+    def __init__(self, start: Hashable, step: Any) -> None:
+        with metered():
+            self._states, self._rows, self._unreached = explore(start, step)
+        self._model = ChainModel(self._states, self._rows)
+        self._visits: dict[Hashable, Variable] = {}
+
+    def __repr__(self) -> str:
+        return f"<a chain of {len(self._states):,} states>"
+
+    @cached_property
+    def _domain(self) -> Choices:
+        return Choices([*self._states, *self._unreached, never], "a state of this chain")
+
+    def _total(self, rewards: list[Number], domain: Domain) -> Variable:
+        return variable(self._model.running_total(rewards), domain)
+
+    @property
+    def end(self) -> Variable:
+        """The state where the chain stops, or `never`."""
+        return quantity(self._model, "end", self._domain)
+
+    @cached_property
+    def steps(self) -> Variable:
+        """The number of steps until it stops, or ``oo``."""
+        return self._total([1 if row else 0 for row in self._rows], WHOLE)
+
+    def state(self, t: int) -> Variable:
+        """Return the state after t steps. A chain that has stopped stays where it is."""
+        return quantity(self._model, whole(t, "the time in .state(t)"), self._domain)
+
+    def visits(self, state: Hashable) -> Variable:
+        """Return the number of visits to a state. The start counts, and so does the end."""
+        state = self._domain.check(state)
+        if state is never:
+            raise ExactCardsError("never is not a state that can be visited; ask P(c.end == never)")
+        if state not in self._visits:
+            self._visits[state] = self._total([int(other is state) for other in self._states], WHOLE)
+        return self._visits[state]
+
+    def total(self, reward: Callable[[Any], Any]) -> Variable:
+        """Return ``reward(state)`` summed over the steps taken, by the state that each step leaves."""
+        if not callable(reward):
+            raise ExactCardsError(f".total takes a function of the state, not {shown(reward)}; use a lambda")
+        reward = on_outcomes(reward)
+        rewards = [
+            exact(reward(state), f"the reward of state {shown(state)}") if row else 0
+            for state, row in zip(self._states, self._rows, strict=True)
+        ]
+        return self._total(rewards, NUMBER)
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[Any]":
+        """The states as a networkx graph, with each step's probability as the edge attribute ``p``."""
+        import networkx as nx
+
+        graph: nx.DiGraph[Any] = nx.DiGraph()
+        if None in self._domain.values:
+            raise ExactCardsError("networkx cannot hold the state None; name that state otherwise")
+        graph.add_nodes_from(self._states)
+        for state, row in zip(self._states, self._rows, strict=True):
+            graph.add_edges_from(
+                (state, self._states[j], {"p": without_assumptions(expression(p))}) for j, p in row.items()
+            )
+        return graph
+
+    def to_prism(self) -> str:
+        """Return the chain as a DTMC in the language of the PRISM and Storm model checkers."""
+        from exactcards.games.chain.prism import to_prism
+
+        return to_prism(self._states, self._rows)
+
+    def plot(self, file: str | PathLike[str] | None = None, *, title: str = "") -> Any:
+        """Return a drawing of a small chain as a matplotlib figure, and write it to `file` if one is given."""
+        from exactcards.output import drawing
+
+        edges = {(i, j): plain_text(expression(p), 8) for i, row in enumerate(self._rows) for j, p in row.items()}
+        return drawing.finish(drawing.graph([plain_text(s) for s in self._states], edges, title=title), file)
+
+
+def chain(start: Hashable, step: "Callable[[Any], Any] | nx.DiGraph[Any]") -> Chain:
+    """Return the chain that begins at `start`. ``step(state)`` maps each next state to its probability.
+
+    >>> from exactcards import E, P
+    >>> walk = chain(1, lambda s: {s + 1: "1/3", s - 1: "2/3"} if 0 < s < 3 else {})
+    >>> P(walk.end == 3), E(walk.steps)
+    (1/7, 12/7)
+    """
+    return Chain(start, step)

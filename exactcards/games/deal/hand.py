@@ -1,0 +1,171 @@
+"""The hands that users hold."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, overload
+
+from exactcards.cards.deck import Deck, mapping
+from exactcards.games.deal.draws import Call, Draw, Last, Shape
+from exactcards.games.deal.model import DealModel
+from exactcards.numbers.exact import Number, exact, is_rational, whole
+from exactcards.questions import terms
+from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain, partitions
+from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.terms import Node
+from exactcards.questions.variables import Variable, as_event, as_number
+from exactcards.runtime.errors import ExactCardsError, shown
+
+_SHAPES = partitions("a shape")
+
+
+class Hand(GameObject):
+    """Cards dealt at random. Make one with `deal` or `deal_until`; ``a + b`` is two hands together."""
+
+    _hint = ".count(card), .total(values), .shape() or .size"
+
+    def __init__(self, model: DealModel, draws: Sequence[Draw]) -> None:
+        self._model, self._deck = model, model.deck
+        self._draws = tuple(sorted(draws, key=lambda draw: draw.serial))
+        self._shape = terms.leaf(model, Shape(self._draws))
+        self._counts: dict[Hashable, Variable] = {}
+
+    def __repr__(self) -> str:
+        return "<a hand>"
+
+    def __add__(self, other: "Hand") -> "Hand":
+        if not isinstance(other, Hand):
+            raise ExactCardsError(f"a hand can be added only to a hand, not to {shown(other)}; use .count(card)")
+        if other._model is not self._model:
+            raise ExactCardsError("these hands come from separate deals; deal both in one call, or add their counts")
+        if set(self._draws) & set(other._draws):
+            raise ExactCardsError("these hands share cards, which would be counted twice; add each hand once")
+        calls = {draw.call for draw in self._draws + other._draws}
+        if not calls <= set(max(calls, key=lambda call: call.serial).lineage()):
+            raise ExactCardsError(
+                "these hands are alternatives, since each .then draws from the same leftover cards, so they cannot be "
+                "added; to draw one after the other, chain them: b = a.then(3); c = b.then(2); a + b + c"
+            )
+        return Hand(self._model, self._draws + other._draws)
+
+    def __radd__(self, other: int) -> "Hand":
+        return self if type(other) is int and not other else self + other  # type: ignore[operator]
+
+    def _variable(self, node: Node, domain: Domain) -> Variable:
+        # The shape's leaf records which hands a variable is about, even where its node is a constant.
+        return Variable(node, domain, self._shape.leaves)
+
+    def _total(self, values: Mapping[int, Number]) -> Node:
+        row = [values.get(card, 0) for card in range(len(self._deck.names))]
+        return self._model.total(dict.fromkeys(self._draws, row))
+
+    def count(self, *cards: Hashable) -> Variable:
+        """Return how many cards in the hand are among these cards or tags. One that matches twice counts once."""
+        if not cards or not all(isinstance(card, Hashable) for card in cards):
+            raise ExactCardsError(
+                "count takes cards or tags one by one, as in .count('Island', 'Swamp') or .count(*cards)"
+            )
+        if cards not in self._counts:
+            self._counts[cards] = self._variable(self._total(dict.fromkeys(self._deck.matching(cards), 1)), WHOLE)
+        return self._counts[cards]
+
+    def total(self, values: Mapping[Any, Any]) -> Variable:
+        """Return the sum of the cards' values. Cards that are not named are worth 0."""
+        given = self._deck.by_card(mapping(values, "the values of .total", "{'A': 4, 'K': 3}"))
+        worth = {card: exact(value, f"the value of {shown(self._deck.names[card])}") for card, value in given.items()}
+        items = [(self._total({card: value for card, value in worth.items() if is_rational(value)}), 1)]
+        items += [(self._total({card: 1}), value) for card, value in worth.items() if not is_rational(value)]
+        return self._variable(terms.linear(0, items), WHOLE if all(type(v) is int for v in worth.values()) else NUMBER)
+
+    @must_be_called
+    def shape(self) -> Variable:
+        """Return the copies held of each card, largest first, without zeros."""
+        return self._variable(self._shape, _SHAPES)
+
+    @property
+    def size(self) -> Variable:
+        """The number of cards in the hand."""
+        ones = [1] * len(self._deck.names)
+        sizes = [self._model.total({draw: ones}) if type(draw.size) is not int else draw.size for draw in self._draws]
+        return self._variable(terms.linear(0, [(size, 1) for size in sizes]), WHOLE)
+
+    @property
+    def last(self) -> Variable:
+        """The card that ended a `deal_until`, or None if its event held before any was dealt."""
+        if len(self._draws) > 1 or self._draws[0].size is not None:
+            raise ExactCardsError("only a hand from deal_until has a .last card; deal the last card as its own hand")
+        names = Choices([*self._deck.names, None], "a card of the deck")
+        return self._variable(terms.leaf(self._model, Last((self._draws[0],))), names)
+
+    def _amount(self, value: Any, what: str) -> Node:
+        node = as_number(value)._node if isinstance(value, Variable) else value
+        if any(quantity.model is not self._model for quantity in terms.leaves(node)):
+            raise ExactCardsError(f"{what} comes from another model; it must be a number or a variable of this deal")
+        return node if terms.leaves(node) else whole(node, what)
+
+    def then(self, n: int | Variable, *, back: Mapping[Any, Any] | None = None) -> "Hand":
+        """Return n more cards from what is left, after `back` copies of some cards are shuffled in.
+
+        Two calls on one hand are alternatives, independent given what came before. They cannot be added.
+
+        >>> from exactcards import P, where
+        >>> first = deal({"x": 2, "other": 28}, 3)
+        >>> second = first.then(where(first.count("x") >= 1, 0, 3))
+        >>> P((first + second).count("x") >= 1)
+        53/145
+        """
+        parent = self._draws[-1].call
+        returned = mapping({} if back is None else back, "back", "{'Island': 2}")
+        counts = {
+            self._deck.card(card): self._amount(count, f"back[{shown(card)}]") for card, count in returned.items()
+        }
+        call = Call(parent, {card: count for card, count in counts.items() if count != 0})
+        return _hands(self._model, call, [self._amount(n, "the number of cards to draw")])[0]
+
+
+def _hands(model: DealModel, call: Call, sizes: Sequence[Node]) -> list[Hand]:
+    call.draws = [Draw(call, size) for size in sizes]
+    if type(left := model.left(call)) is int and left < 0:
+        raise ExactCardsError(f"{sum(sizes)} cards cannot be dealt from {left + sum(sizes)}; deal fewer, or add cards")
+    return [Hand(model, [draw]) for draw in call.draws]
+
+
+Cards = Mapping[Any, Any] | str
+Options = Mapping[Any, Any] | None
+
+
+@overload
+def deal(deck: Cards, size: int, /, *, tags: Options = None, weights: Options = None) -> Hand: ...
+@overload
+def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None) -> tuple[Hand, ...]: ...
+def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None) -> Hand | tuple[Hand, ...]:
+    """Return a hand from a shuffled deck, or one for each of several sizes.
+
+    `deck` maps a card to its count, or is a deck list. `tags` maps a tag to its cards, and `weights` a card to
+    its bias.
+
+    >>> from exactcards import P
+    >>> P(deal("4 Opt, 56 Island", 7).count("Opt") >= 1)
+    38962/97527
+    """
+    if not sizes:
+        raise ExactCardsError("deal needs the size of a hand, as in deal(deck, 7)")
+    model = DealModel(Deck(deck, tags, weights))
+    hands = _hands(model, Call(None), [whole(size, "the size of a hand") for size in sizes])
+    return hands[0] if len(hands) == 1 else tuple(hands)
+
+
+def deal_until(deck: Cards, stop: Callable[[Hand], Any], *, tags: Options = None, weights: Options = None) -> Hand:
+    """Return the cards dealt one by one until ``stop(hand)`` holds, or the deck is empty.
+
+    >>> from exactcards import E
+    >>> E(deal_until({"ace": 4, "other": 48}, lambda hand: hand.count("ace") >= 1).size)
+    53/5
+    """
+    if not callable(stop):
+        raise ExactCardsError(f"stop must be a function of the hand, not {shown(stop)}; use lambda h: ...")
+    model = DealModel(Deck(deck, tags, weights))
+    (hand,) = _hands(model, Call(None), [None])
+    event = as_event(stop(hand), "stop")._node
+    if any(quantity.model is not model or quantity.key.draws != hand._draws for quantity in terms.leaves(event)):
+        raise ExactCardsError("stop may depend only on the hand that it is given")
+    hand._draws[0].stop = event
+    return hand

@@ -1,0 +1,108 @@
+"""The games and openings that users hold."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from exactcards.games.dominion.cards import STARTING_DECK, Card, Catalogue, play_order
+from exactcards.games.dominion.decklist import opening_cards, read_pile
+from exactcards.games.dominion.packed.game_questions import GameModel, Key
+from exactcards.games.dominion.packed.turns import Rules
+from exactcards.games.dominion.strategy import Strategy, read_strategy
+from exactcards.numbers.exact import is_symbolic, whole
+from exactcards.questions.domains import WHOLE
+from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.variables import Variable, as_variable, quantity
+from exactcards.runtime.errors import ExactCardsError
+
+
+class Game(GameObject):
+    """Several turns of solitaire. Make one with `game` or `opening`."""
+
+    _hint = ".coins(turn), .played(card, turn), .owned(card, turn) or .turns_to(n, card)"
+
+    def __init__(self, rules: Rules, catalogue: Catalogue, first_turn: int) -> None:
+        self._model, self._catalogue = GameModel(rules, first_turn), catalogue
+        self._rules, self._before = rules, first_turn - 1
+
+    def __repr__(self) -> str:
+        return f"<a Dominion game, turns {self._before + 1} to {self._before + self._rules.turns}>"
+
+    def _index(self, turn: int, earliest: int = 1) -> int:
+        index = whole(turn, "the turn") - self._before
+        if not earliest <= index <= self._rules.turns:
+            raise ExactCardsError(
+                f"turn {turn} is not played; ask about turns {self._before + 1} to "
+                f"{self._before + self._rules.turns}, or play more with dominion.game(turns)"
+            )
+        return index
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The names of the actions that get played, the most urgent first."""
+        return tuple(card.name for card in self._rules.order)
+
+    @must_be_called
+    def coins(self, turn: int) -> Variable:
+        """Return the coins to spend on a turn."""
+        return quantity(self._model, Key("coins", self._index(turn)), WHOLE, 0)
+
+    def played(self, card: str | Card, turn: int) -> Variable:
+        """Return the copies of a card put in play on a turn."""
+        return quantity(self._model, Key("played", self._index(turn), self._catalogue.find(card)), WHOLE, 0)
+
+    def owned(self, card: str | Card, turn: int) -> Variable:
+        """Return the copies of a card in the whole deck after a turn."""
+        card, index = self._catalogue.find(card), self._index(turn, 0)
+        if not index:
+            return as_variable(self._rules.deck.get(card, 0))
+        return quantity(self._model, Key("owned", index, card), WHOLE, 0)
+
+    def turns_to(self, n: int, card: str | Card) -> Variable:
+        """Return the first turn after which n copies of a card are owned."""
+        n, card = whole(n, "the number of copies"), self._catalogue.find(card)
+        if self._rules.deck.get(card, 0) >= n:
+            return as_variable(self._before)
+        return quantity(self._model, Key("turns_to", n, card), WHOLE, 1) + self._before
+
+
+def _game(turns: int, deck: dict[Card, Any], strategy: Strategy, play: Any, catalogue: Catalogue, first: int) -> Game:
+    if any(map(is_symbolic, deck.values())):
+        raise ExactCardsError("a game needs numbers for all counts; symbols work in dominion.turn")
+    order = play_order([*deck, *(card for card, _ in strategy.buy)], play, catalogue)
+    return Game(Rules(deck, strategy, order, turns), catalogue, first)
+
+
+def game(
+    turns: int,
+    *,
+    buy: Iterable[Any] = (),
+    trash: Iterable[Any] = (),
+    deck: Any = None,
+    play: Iterable[str | Card] | None = None,
+) -> Game:
+    """Return so many turns of solitaire, with real reshuffles and an unlimited supply.
+
+    Each Buy takes the first affordable entry of `buy`: a card, ``(card, most to own)`` or
+    ``(card, condition)``. Chapel trashes in the order of `trash`: a card, or ``(card, fewest to keep)``.
+
+    >>> from exactcards import P
+    >>> g = game(2)
+    >>> P((g.coins(1) == 5) | (g.coins(2) == 5))
+    1/6
+    """
+    catalogue = Catalogue(deck, buy, trash, play)
+    cards = read_pile(STARTING_DECK if deck is None else deck, catalogue, whole_deck=True)
+    return _game(whole(turns, "turns", 1), cards, read_strategy(buy, trash, catalogue), play, catalogue, 1)
+
+
+def opening(*cards: str | Card, play: Iterable[str | Card] | None = None) -> Game:
+    """Return turns 3 and 4 of the starting deck with these cards added, buying nothing.
+
+    >>> from exactcards import E
+    >>> E(opening("Smithy", "Silver").coins(4))
+    855/176
+    """
+    catalogue = Catalogue(cards, play)
+    added = Counter(card for entry in cards for card in opening_cards(entry, catalogue))
+    return _game(2, dict(Counter(STARTING_DECK) + added), Strategy([], []), play, catalogue, 3)

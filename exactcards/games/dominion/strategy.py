@@ -1,0 +1,83 @@
+"""A player's rules for buying and trashing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from exactcards.games.dominion.cards import Card, Catalogue
+from exactcards.numbers.exact import listed, whole
+from exactcards.questions import terms
+from exactcards.questions.domains import WHOLE
+from exactcards.questions.model import defined
+from exactcards.questions.substitution import substitute
+from exactcards.questions.terms import Node
+from exactcards.questions.variables import Variable, as_event, quantity
+from exactcards.runtime.errors import ExactCardsError, shown
+
+_OWNED = object()  # stands for the model in the leaves of a buying condition
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """`buy` pairs each card with its condition, and `trash` each with the fewest to keep."""
+
+    buy: list[tuple[Card, Node]]
+    trash: list[tuple[Card, int]]
+
+    @property
+    def counted(self) -> list[Card]:
+        """The cards whose number the player looks at."""
+        in_conditions = [leaf.key for _, condition in self.buy for leaf in terms.leaves(condition)]
+        return list(dict.fromkeys([*in_conditions, *(card for card, keep in self.trash if keep)]))
+
+    def purchases(self, coins: int, buys: int, owned: Mapping[Card, int]) -> list[Card]:
+        """Return what is bought. Each Buy sees what the ones before it gained."""
+        bought: list[Card] = []
+
+        def wanted(condition: Node) -> bool:
+            counts = {leaf: owned[leaf.key] + bought.count(leaf.key) for leaf in terms.leaves(condition)}
+            return bool(defined(substitute(condition, counts)))
+
+        for _ in range(buys):
+            card = next((card for card, condition in self.buy if card.cost <= coins and wanted(condition)), None)
+            if card is None:
+                break
+            bought.append(card)
+            coins -= card.cost
+        return bought
+
+
+def _entries(rules: Any, name: str, catalogue: Catalogue) -> list[tuple[Card, Any]]:
+    entries = []
+    for entry in listed(rules, name):
+        card, *extra = entry if isinstance(entry, tuple | list) and entry else [entry]
+        if len(extra) > 1:
+            raise ExactCardsError(f"{shown(entry)} in {name} has too many parts; write a card, or (card, number)")
+        entries.append((catalogue.find(card), extra[0] if extra else None))
+    return entries
+
+
+def _condition(card: Card, rule: Any, owned: Callable[[Any], Variable]) -> Node:
+    if rule is None:
+        return 1
+    if not callable(rule):
+        return (owned(card) < whole(rule, f"the most of {card} to own"))._node
+    event = as_event(rule(owned), f"the condition for buying {card}")
+    if any(leaf.model is not _OWNED for leaf in terms.leaves(event._node)):
+        raise ExactCardsError(f"the condition for buying {card} may depend only on owned(card)")
+    return event._node
+
+
+def read_strategy(buy: Any, trash: Any, catalogue: Catalogue) -> Strategy:
+    """Return the strategy in a user's `buy` and `trash` lists."""
+
+    def owned(card: Any) -> Variable:
+        return quantity(_OWNED, catalogue.find(card), WHOLE, 0)
+
+    return Strategy(
+        [(card, _condition(card, rule, owned)) for card, rule in _entries(buy, "buy", catalogue)],
+        [
+            (card, 0 if keep is None else whole(keep, f"the fewest of {card} to keep"))
+            for card, keep in _entries(trash, "trash", catalogue)
+        ],
+    )

@@ -1,0 +1,95 @@
+"""The turn that users hold."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from exactcards.games.dominion.cards import Card, Catalogue, play_order
+from exactcards.games.dominion.decklist import read_pile
+from exactcards.games.dominion.packed.turn_questions import Setup, TurnModel
+from exactcards.numbers.exact import is_symbolic, whole
+from exactcards.questions.domains import WHOLE
+from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.variables import Variable, quantity
+from exactcards.runtime.errors import ExactCardsError
+
+if TYPE_CHECKING:
+    from exactcards.games.chain.chain import Chain
+
+
+class Turn(GameObject):
+    """One turn, up to the moment of buying. Make one with `turn`."""
+
+    _hint = ".coins, .buys, .dealt(card), .drawn(card) or .played(card)"
+
+    def __init__(self, setup: Setup, catalogue: Catalogue) -> None:
+        self._model, self._catalogue = TurnModel(setup), catalogue
+
+    def __repr__(self) -> str:
+        return "<a Dominion turn>"
+
+    def _measure(self, what: str, card: Card | None = None) -> Variable:
+        return quantity(self._model, (what, card), WHOLE, 0)
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The names of the actions that get played, the most urgent first."""
+        return tuple(card.name for card in self._model.setup.order)
+
+    @property
+    def coins(self) -> Variable:
+        """The coins to spend, from actions and treasures."""
+        return self._measure("coins")
+
+    @property
+    def buys(self) -> Variable:
+        """The number of Buys."""
+        return self._measure("buys")
+
+    def dealt(self, card: str | Card) -> Variable:
+        """Return the copies of a card in the first hand."""
+        return self._measure("dealt", self._catalogue.find(card))
+
+    @must_be_called
+    def drawn(self, card: str | Card | None = None) -> Variable:
+        """Return the copies of a card, or all cards, that reached the hand, the first hand included."""
+        return self._measure("drawn", None if card is None else self._catalogue.find(card))
+
+    def played(self, card: str | Card) -> Variable:
+        """Return the copies of a card put in play. One that a Throne Room doubles counts once."""
+        return self._measure("played", self._catalogue.find(card))
+
+    def chain(self) -> "Chain":
+        """Return the turn as a chain: one step deals the hand, and each later one plays an action."""
+        from exactcards.games.dominion.turn_chain import turn_chain
+
+        return turn_chain(self._model.setup)
+
+
+def turn(
+    deck: Any = None,
+    *,
+    play: Iterable[str | Card] | None = None,
+    size: int = 5,
+    hand: Any = None,
+    draw: Any = None,
+    discard: Any = None,
+) -> Turn:
+    """Return a turn from a shuffled deck, or from known piles, each in unknown order.
+
+    `size` cards are drawn unless `hand` is given. Actions are played in the order `play`, then all treasures.
+
+    >>> from exactcards import E
+    >>> E(turn("7 Copper, 3 Estates, a Silver and a Smithy").coins)
+    105/22
+    """
+    if (deck is None) == (hand is None and draw is None and discard is None):
+        raise ExactCardsError("give either a deck, or the piles hand=, draw= and discard=")
+    catalogue = Catalogue(deck, hand, draw, discard, play)
+    known = [read_pile({} if pile is None else pile, catalogue) for pile in (hand, draw, discard)]
+    if deck is not None:
+        known[1] = read_pile(deck, catalogue, whole_deck=True)
+    if any(map(is_symbolic, [*known[0].values(), *known[2].values()])):
+        raise ExactCardsError("only the deck or the draw pile can have symbolic counts; use numbers elsewhere")
+    size = whole(size, "size")
+    order = play_order(known[0] | known[1] | known[2], play, catalogue)
+    return Turn(Setup(known[0], known[1], known[2], size if hand is None else 0, order), catalogue)

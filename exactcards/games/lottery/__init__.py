@@ -1,0 +1,1 @@
+"""Entrants drawn by weight without replacement: draft lotteries and prize equity."""

@@ -1,0 +1,1 @@
+"""Weighted cards are drawn until some group has enough of its own."""

@@ -1,0 +1,1 @@
+"""Collections of cards from a Set pack, with any number of properties and values."""

@@ -1,1 +1,0 @@
-"""One game each. No model imports another."""

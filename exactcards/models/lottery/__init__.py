@@ -1,5 +1,0 @@
-"""Entrants drawn by weight without replacement: draft lotteries and prize equity."""
-
-from exactcards.models.lottery.public import lottery
-
-__all__ = ["lottery"]

@@ -1,0 +1,1 @@
+"""Exact numbers and formulas: reading them, computing with them, and writing them down."""

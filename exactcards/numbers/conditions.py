@@ -1,0 +1,200 @@
+"""Where a formula holds.
+
+A formula with a condition is a sympy Piecewise of one piece. Conditions are of two sorts. A *stated* one, such as
+``n <= 52``, is printed with the formula and reaches Python callers. An *assumption* goes without saying: a count is
+whole, and no count or probability is negative. Formulas keep their assumptions only while a query runs, so that
+``.subs`` can refuse values that break them, and a Python caller still gets a plain ratio of polynomials.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeAlias
+
+import sympy
+from sympy.logic.boolalg import BooleanFunction
+
+from exactcards.runtime.errors import ExactCardsError
+
+Condition: TypeAlias = sympy.logic.boolalg.Boolean
+
+_keeping: ContextVar[bool] = ContextVar("keeping assumptions", default=False)
+
+
+class Assumption(BooleanFunction):
+    """A condition on one expression. `demand` words it, with {} for the expression."""
+
+    demand: ClassVar[str]
+
+
+class NotNegative(Assumption):
+    demand = "{} is not negative"
+
+    @classmethod
+    def eval(cls, value: sympy.Expr) -> Condition | None:
+        return sympy.S(bool(value.is_extended_nonnegative)) if value.is_number else None
+
+
+class Whole(Assumption):
+    demand = "the count {} is a whole number"
+
+    @classmethod
+    def eval(cls, value: sympy.Expr) -> Condition | None:
+        return sympy.S(bool(value.is_integer or value is sympy.oo)) if value.is_number else None
+
+
+class Possible(Assumption):
+    demand = "the event in given= can happen, for which {} must not be 0"
+
+    @classmethod
+    def eval(cls, value: sympy.Expr) -> Condition | None:
+        return sympy.S(not value.is_zero) if value.is_number else None
+
+
+@contextmanager
+def keeping_assumptions(keep: bool) -> Iterator[None]:
+    """Say whether the formulas that are made inside keep their assumptions."""
+    token = _keeping.set(keep)
+    try:
+        yield
+    finally:
+        _keeping.reset(token)
+
+
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
+    """Return the conditions that an "and" joins, in a fixed order."""
+    return () if condition is sympy.true else condition.args if isinstance(condition, sympy.And) else (condition,)
+
+
+def is_conditional(value: object) -> bool:
+    """Return whether a value is a formula with a condition around the whole of it."""
+    return isinstance(value, sympy.Piecewise) and len(value.args) == 1
+
+
+def branch(formula: Any) -> tuple[sympy.Expr, Condition]:
+    """Return a formula and the condition under which it holds, which may be plain truth."""
+    formula = sympy.S(formula) if isinstance(formula, int) else formula
+    pieces = list(filter(is_conditional, formula.atoms(sympy.Piecewise)))
+    if not pieces:
+        return formula, sympy.true
+    inner, holds = branch(formula.xreplace({piece: piece.args[0].expr for piece in pieces}))
+    return inner, all_of([holds, *(piece.args[0].cond for piece in pieces)])
+
+
+def conditional(formula: Any, conditions: Iterable[Condition]) -> Any:
+    """Return a formula that holds under some conditions. A plain number needs no assumptions."""
+    conditions = list(conditions)
+    if not conditions:
+        return formula
+    holds = all_of(conditions)
+    if holds is sympy.false:
+        raise ExactCardsError("no values of the symbols meet all the conditions of this formula; check the counts")
+    if not _keeping.get() or not sympy.S(formula).free_symbols:
+        holds = stated(holds)
+    return formula if holds is sympy.true else sympy.Piecewise((formula, holds), evaluate=False)
+
+
+def stated(condition: Condition) -> Condition:
+    """Return a condition without its assumptions."""
+    return sympy.And(*(part for part in conjuncts(condition) if not isinstance(part, Assumption)))
+
+
+def without_assumptions(value: Any) -> Any:
+    """Return a formula with only its stated conditions. Any other value is returned as it is."""
+    if not isinstance(value, sympy.Expr) or not value.has(Assumption):
+        return value
+    inner, holds = branch(value)
+    return conditional(inner, conjuncts(stated(holds)))
+
+
+@dataclass
+class _Range:
+    """What some conditions say about one expression."""
+
+    lows: list[sympy.Rational] = field(default_factory=list)
+    highs: list[sympy.Rational] = field(default_factory=list)
+    excluded: set[sympy.Rational] = field(default_factory=set)
+    assumed_low: sympy.Expr = sympy.S.NegativeInfinity
+
+    def conditions(self, form: sympy.Expr, is_whole: bool) -> list[Condition]:
+        low, high = max([self.assumed_low, *self.lows]), min([sympy.oo, *self.highs])
+        if is_whole:
+            low, high = sympy.ceiling(low), sympy.floor(high)
+            while low in self.excluded:
+                low += 1
+            while high in self.excluded:
+                high -= 1
+        if low > high:
+            return [sympy.false]
+        gaps = [value for value in self.excluded if low <= value <= high and (value.is_Integer or not is_whole)]
+        bounds = [form >= low] if low > self.assumed_low else []
+        bounds += [form <= high] if high is not sympy.oo else []
+        return [*bounds, *(sympy.Ne(form, value) for value in gaps)]
+
+
+def _solved(difference: sympy.Expr) -> tuple[sympy.Expr, sympy.Rational, bool]:
+    """Return the form and the value in "form = value" where a difference is 0, and whether it rises with the form.
+
+    For 10 - 2*a - 2*b that is (a + b, 5, False).
+    """
+    constant, rest = difference.expand().as_coeff_Add()
+    factor, form = rest.primitive()
+    if form.could_extract_minus_sign():
+        factor, form = -factor, -form
+    return form, -constant / factor, bool(factor > 0)
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    """Return the "and" of some conditions, with the bounds on each expression merged and rounded.
+
+    >>> n = sympy.Symbol("n")
+    >>> stated(all_of([n >= 2, 13 * n >= 45, 52 - n >= 0, sympy.Ne(n, 4), Whole(n)]))
+    (n >= 5) & (n <= 52)
+    """
+    parts = {part for condition in conditions for part in conjuncts(condition)}
+    bounds = {part for part in parts if isinstance(part, sympy.GreaterThan | sympy.LessThan | sympy.Ne)}
+    if not bounds:
+        return sympy.And(*parts)
+    ranges: dict[sympy.Expr, _Range] = defaultdict(_Range)
+    for bound in bounds:
+        form, value, rises = _solved(bound.lhs - bound.rhs)
+        if isinstance(bound, sympy.Ne):
+            ranges[form].excluded.add(value)
+        else:
+            (ranges[form].lows if rises == isinstance(bound, sympy.GreaterThan) else ranges[form].highs).append(value)
+    whole = set()
+    for part in parts:
+        if isinstance(part, NotNegative):
+            form, value, rises = _solved(part.args[0])
+            if rises and form in ranges:
+                ranges[form].assumed_low = max(ranges[form].assumed_low, value)
+        elif isinstance(part, Whole):  # if 52 - n is whole then so is n, but a whole 60*p says less about p
+            constant, rest = part.args[0].as_coeff_Add()
+            whole |= {rest, -rest} if constant.is_Integer else set()
+    merged = [c for form, known in ranges.items() for c in known.conditions(form, _is_whole(form, whole))]
+    return sympy.And(*merged, *(parts - bounds))
+
+
+def _is_whole(form: sympy.Expr, whole: set[sympy.Expr]) -> bool:
+    return (
+        form in whole
+        or form.is_Integer
+        or ((form.is_Add or form.is_Mul) and all(_is_whole(a, whole) for a in form.args))
+    )
+
+
+def large_enough_deck(counts: Iterable[Any], cards: int) -> Condition:
+    """Return the condition that some counts, which may be formulas, make a deck of at least so many cards."""
+    counts = [sympy.S(count) for count in counts]
+
+    def at_least(count: sympy.Expr, least: int) -> Condition:
+        """A count such as n + 4 needs no stated condition to be at least 4, since n is taken to be 0 or more."""
+        constant, rest = count.expand().as_coeff_Add()
+        only_grows = not any(part.could_extract_minus_sign() for part in sympy.Add.make_args(rest))
+        return NotNegative(count - least) if only_grows and constant >= least else count >= least
+
+    symbolic = [count for count in counts if count.free_symbols]
+    size = sympy.Add(*counts).expand()
+    return all_of([at_least(size, cards), *(at_least(count, 0) for count in symbolic), *map(Whole, symbolic)])

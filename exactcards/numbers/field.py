@@ -1,0 +1,222 @@
+"""The arithmetic that probabilities are computed in: FLINT fractions, and ratios of FLINT polynomials.
+
+These are the fields QQ and QQ(symbols). sympy's own fraction field takes its greatest common divisors in
+Python, which is too slow for a race with a symbolic weight.
+"""
+
+from collections.abc import Iterable
+from math import comb, prod
+from typing import Any, TypeAlias
+
+import sympy
+from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
+
+from exactcards.numbers.conditions import Condition, conditional, conjuncts, is_conditional
+from exactcards.numbers.exact import Number, allow_printing, answer, from_fraction
+from exactcards.numbers.factoring import factors
+from exactcards.runtime.limits import meter
+
+Scalar: TypeAlias = Any  # int, fmpz, fmpq or RationalFunction
+
+_STATES_PER_TERM = 40  # FLINT cannot be interrupted, so a polynomial's terms are capped well below the states
+_FIX_SYMBOLS = "give some of the symbols fixed values"
+
+_names: dict[sympy.Expr, str] = {}
+_generators: dict[str, sympy.Expr] = {}
+
+
+def _product(a: fmpz_mpoly, b: fmpz_mpoly) -> fmpz_mpoly:
+    work = len(a) * len(b)
+    if work > 2000:
+        box = prod(int(i + j) + 1 for i, j in zip(a.degrees(), b.degrees(), strict=True))
+        simplex = comb(int(a.total_degree() + b.total_degree()) + len(a.degrees()), len(a.degrees()))
+        _require_terms(min(work, box, simplex) // 4)
+        a = a * b
+        _require_terms(len(a))
+        return a
+    return a * b
+
+
+def _require_terms(count: int) -> None:
+    gauge = meter()
+    with gauge.task(gauge.doing or "working out a formula", _FIX_SYMBOLS):
+        if count * _STATES_PER_TERM > gauge.limits.states:
+            most = gauge.limits.states // _STATES_PER_TERM
+            gauge.refuse(f"needs a formula of more than {most:,} terms", "states")
+        gauge.tick()
+
+
+class RationalFunction:
+    """A ratio of integer polynomials in lowest terms. It mixes freely with ints and FLINT fractions.
+
+    `conditions` are those of all the formulas that went into it.
+    """
+
+    __slots__ = ("bottom", "conditions", "top")
+
+    def __init__(self, top: fmpz_mpoly, bottom: fmpz_mpoly, conditions: frozenset[Condition] = frozenset()) -> None:
+        self.top, self.bottom, self.conditions = top, bottom, conditions
+
+    @classmethod
+    def generator(cls, atom: sympy.Expr) -> "RationalFunction":
+        """Return a symbol, or any expression to be treated as one."""
+        name = _names.setdefault(atom, f"g{len(_names)}")
+        _generators[name] = atom
+        ring = fmpz_mpoly_ctx.get((name,))
+        return cls(ring.gen(0), ring.constant(1))
+
+    def _with(self, other: Scalar) -> tuple[fmpz_mpoly, fmpz_mpoly, fmpz_mpoly, fmpz_mpoly]:
+        ring = self.top.context()
+        if type(other) is not RationalFunction:
+            return self.top, self.bottom, ring.constant(other.numerator), ring.constant(other.denominator)
+        parts = self.top, self.bottom, other.top, other.bottom
+        if other.top.context() is ring:
+            return parts
+        ring = fmpz_mpoly_ctx.get(tuple(sorted({*ring.names(), *other.top.context().names()})))
+        a, b, c, d = (part.project_to_context(ring) for part in parts)
+        return a, b, c, d
+
+    def _conditions_with(self, other: Scalar) -> frozenset[Condition]:
+        if type(other) is not RationalFunction or other.conditions <= self.conditions:
+            return self.conditions
+        return self.conditions | other.conditions
+
+    def __add__(self, other: Scalar) -> "RationalFunction":
+        a, b, c, d = self._with(other)
+        shared = b.gcd(d)
+        b, d = b / shared, d / shared
+        top = _product(a, d) + _product(c, b)
+        conditions = self._conditions_with(other)
+        if top.is_zero():
+            return RationalFunction(top, top + 1, conditions)
+        common = top.gcd(shared)
+        return RationalFunction(top / common, _product(_product(b, d), shared / common), conditions)
+
+    def __mul__(self, other: Scalar) -> "RationalFunction":
+        a, b, c, d = self._with(other)
+        first, second = a.gcd(d), c.gcd(b)
+        top, bottom = _product(a / first, c / second), _product(b / second, d / first)
+        return RationalFunction(top, bottom, self._conditions_with(other))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> "RationalFunction":
+        return RationalFunction(-self.top, self.bottom, self.conditions)
+
+    def __sub__(self, other: Scalar) -> "RationalFunction":
+        return self + -other
+
+    def __rsub__(self, other: Scalar) -> "RationalFunction":
+        return -self + other
+
+    def __truediv__(self, other: Scalar) -> "RationalFunction":
+        return self * divide(1, other)
+
+    def __rtruediv__(self, other: Scalar) -> "RationalFunction":
+        if not self:
+            raise ZeroDivisionError("division by zero")
+        return RationalFunction(self.bottom, self.top, self.conditions) * other
+
+    def __pow__(self, power: int) -> Scalar:
+        if power < 0:
+            return (1 / self) ** -power
+        if power == 0:
+            return fmpq(1)
+        degree = power * int(self.top.total_degree() + self.bottom.total_degree())
+        if degree > 1000:  # the coefficients grow with the degree
+            _require_terms(degree * degree // 1000)
+        half = self ** (power // 2)
+        if power > 1:
+            half = RationalFunction(_product(half.top, half.top), _product(half.bottom, half.bottom), half.conditions)
+        return half * self if power % 2 else half
+
+    def __bool__(self) -> bool:
+        return not self.top.is_zero()
+
+    def factored(self) -> sympy.Expr:
+        """Return the function as a sympy expression, factored."""
+        constant, parts = fmpq(1), []
+        for polynomial, sign in ((self.top, 1), (self.bottom, -1)):
+            content, found = factors(polynomial)
+            constant *= fmpq(content) ** sign
+            parts += [sympy.Pow(_expression(factor), sign * int(power)) for factor, power in found]
+        number, rest = answer(from_fraction(constant)), sympy.Mul(*parts)
+        # sympy would multiply a number into a lone sum.
+        return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
+
+    def has_in_denominator(self, polynomial: Scalar) -> bool:
+        """Return whether the denominator shares a factor with a polynomial."""
+        _, bottom, top, _ = self._with(polynomial)
+        return not bottom.gcd(top).is_constant()
+
+    def numerator_factors(self) -> list[sympy.Expr]:
+        """Return the distinct factors at whose zeros the function is 0."""
+        return [_expression(factor) for factor, _ in factors(self.top)[1]]
+
+
+def _expression(polynomial: fmpz_mpoly) -> sympy.Expr:
+    atoms = [_generators[name] for name in polynomial.context().names()]
+    gauge, terms = meter(), []
+    for powers, coefficient in polynomial.terms():
+        gauge.tick()
+        allow_printing(coefficient.bit_length())
+        monomial = (atom ** int(power) for atom, power in zip(atoms, powers, strict=True) if power)
+        terms.append(sympy.Mul(sympy.Integer(int(coefficient)), *monomial))
+    return sympy.Add(*terms)
+
+
+def scalar(value: Number) -> Scalar:
+    """Return an exact number or formula as an element of the field."""
+    if isinstance(value, int):
+        return fmpq(value)
+    if value.is_Rational:
+        return fmpq(value.p, value.q)
+    if value.is_Add:
+        return total(map(scalar, value.args))
+    if value.is_Mul:
+        return prod(map(scalar, value.args))
+    if value.is_Pow and value.exp.is_Integer:
+        return scalar(value.base) ** int(value.exp)
+    if is_conditional(value):
+        formula, holds = value.args[0]
+        inner = scalar(formula)
+        if type(inner) is not RationalFunction:  # a constant, which needs some ring to be a ratio in
+            inner = RationalFunction.generator(min(holds.free_symbols, key=str)) * 0 + inner
+        return RationalFunction(inner.top, inner.bottom, inner.conditions | set(conjuncts(holds)))
+    return RationalFunction.generator(value)
+
+
+def expression(value: Scalar, conditions: Iterable[Condition] = ()) -> sympy.Expr:
+    """Return an element of the field as the sympy value that callers get: cancelled, factored, and with conditions."""
+    if type(value) is RationalFunction:
+        return conditional(value.factored(), [*conditions, *value.conditions])
+    return conditional(answer(from_fraction(value if type(value) is fmpq else fmpq(value))), conditions)
+
+
+def divide(top: Scalar, bottom: Scalar) -> Scalar:
+    """Return a quotient in the field, also where both are ints."""
+    return top / (fmpq(bottom) if isinstance(bottom, int | fmpz) else bottom)
+
+
+def total(values: Iterable[Scalar]) -> Scalar:
+    """Return a sum taken as a balanced tree, so that long denominators are met only near the root."""
+    level = list(values)
+    while len(level) > 1:
+        if len(level) > 500:
+            meter().tick()
+        pairs = [a + b for a, b in zip(level[::2], level[1::2], strict=False)]
+        level = [*pairs, level[-1]] if len(level) % 2 else pairs
+    return level[0] if level else 0
+
+
+def falling(count: Scalar, taken: int) -> Scalar:
+    """Return the ways to take so many of `count` things in order. The count may be symbolic."""
+    return prod(count - i for i in range(taken))
+
+
+def choose(count: Scalar, taken: int) -> Scalar:
+    """Return a binomial coefficient. The count may be symbolic."""
+    if isinstance(count, int):
+        return comb(count, taken)
+    return divide(falling(count, taken), falling(taken, taken))

@@ -1,0 +1,152 @@
+"""What a variable can be. Comparing it with a value outside its domain is a slip, and raises."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from exactcards.numbers.exact import exact, outcome
+from exactcards.questions.terms import Undefined, attempt, number
+from exactcards.runtime.errors import ExactCardsError, shown, suggestion
+
+
+class Domain:
+    """Anything at all: what is known of a function's results."""
+
+    numeric = True  # whether some of its values may be numbers
+    what = "a value"
+
+    def check(self, value: Any) -> Any:
+        """Return a value as the variable would hold it, or raise if it is outside the domain."""
+        return outcome(value)
+
+
+class Numbers(Domain):
+    """Numbers. A `whole` domain holds only whole ones, though it may be compared with any."""
+
+    def __init__(self, what: str, *, whole: bool) -> None:
+        self.what, self.whole = what, whole
+
+    def check(self, value: Any) -> Any:
+        if isinstance(value, str):
+            raise ExactCardsError(f"{shown(value)} is text, but this variable is {self.what}; use a number")
+        return exact(value, f"a value for {self.what}")
+
+
+class Choices(Domain):
+    """A fixed list of values, such as the names in a race. `what` completes "... is not"."""
+
+    def __init__(self, values: Iterable[Any], what: str) -> None:
+        self.values = {value: value for value in values}
+        self.what = what
+
+    @cached_property
+    def numeric(self) -> bool:  # type: ignore[override]
+        return any(type(number(value)) is not Undefined for value in self.values)
+
+    @cached_property
+    def _by_spelling(self) -> dict[Any, Any]:
+        return {attempt(outcome, value): value for value in self.values}
+
+    def check(self, value: Any) -> Any:
+        try:
+            return self.values[value]
+        except (KeyError, TypeError):
+            if (spelling := outcome(value)) in self._by_spelling:
+                return self._by_spelling[spelling]
+        raise ExactCardsError(f"{shown(value)} is not {self.what}; {suggestion(value, self.values)}")
+
+
+class Tuples(Domain):
+    """Tuples with a domain for each place."""
+
+    numeric = False
+    what = "a tuple"
+
+    def __init__(self, parts: list[Domain]) -> None:
+        self._parts = parts
+
+    def check(self, value: Any) -> Any:
+        if not isinstance(value, tuple | list) or len(value) != len(self._parts):
+            raise ExactCardsError(f"{shown(value)} is not a tuple of {len(self._parts)} values; give one for each part")
+        return tuple(part.check(item) for part, item in zip(self._parts, value, strict=True))
+
+
+class Pattern(Domain):
+    """Values that are too many to list. `fault` returns what is wrong with one, or None."""
+
+    numeric = False
+
+    def __init__(self, what: str, fault: Callable[[Any], str | None]) -> None:
+        self.what, self._fault = what, fault
+
+    def check(self, value: Any) -> Any:
+        value = outcome(value)
+        if problem := self._fault(value):
+            raise ExactCardsError(f"{shown(value)} is not {self.what}; {problem}")
+        return value
+
+
+def _partition_fault(value: Any) -> str | None:
+    if type(value) is not tuple or not all(type(part) is int and part >= 0 for part in value):
+        return "write a tuple of counts, such as (3, 2) or (5,)"
+    proper = tuple(sorted(filter(None, value), reverse=True))
+    return None if value == proper else f"write it largest first and without zeros: {proper}"
+
+
+def partitions(what: str) -> Pattern:
+    """Return the domain of tuples of counts, largest first and without zeros."""
+    return Pattern(what, _partition_fault)
+
+
+GIVEN = "one of the values given to map or where"
+ANYTHING = Domain()
+NUMBER = Numbers("a number", whole=False)
+WHOLE = Numbers("a whole number", whole=True)
+EVENT = Numbers("an event", whole=True)
+
+
+def domain_of(values: Iterable[Any]) -> Domain:
+    """Return the domain of a variable that takes just these values."""
+    known = [value for value in values if type(value) is not Undefined]
+    if all(type(value) is bool for value in known):
+        return EVENT
+    if all(isinstance(value, int) for value in known):
+        return WHOLE
+    if all(isinstance(value, int | sympy.Expr) for value in known):
+        return NUMBER
+    return Choices(known, GIVEN)
+
+
+def either(a: Domain, b: Domain) -> Domain:
+    """Return the domain of a variable that is sometimes of one domain and sometimes of the other."""
+    if a is b:
+        return a
+    if isinstance(a, Numbers) and isinstance(b, Numbers):
+        return WHOLE if a.whole and b.whole else NUMBER
+    if isinstance(a, Choices) and isinstance(b, Choices):
+        return Choices([*a.values, *b.values], GIVEN)
+    return _Either(a, b)
+
+
+class _Either(Domain):
+    def __init__(self, a: Domain, b: Domain) -> None:
+        self.numeric = a.numeric or b.numeric
+        self._first, self._second = (b, a) if isinstance(a, Choices) else (a, b)
+
+    def check(self, value: Any) -> Any:
+        try:
+            return self._first.check(value)
+        except ExactCardsError:
+            return self._second.check(value)
+
+
+def require_overlap(a: Domain, b: Domain) -> None:
+    """Raise if variables of two domains could never be equal, since comparing them is then a slip."""
+    if isinstance(a, Choices) and isinstance(b, Choices):
+        apart = a.values.keys().isdisjoint(b.values)
+    else:
+        apart = any(isinstance(x, Numbers) and not y.numeric for x, y in ((a, b), (b, a)))
+    if apart:
+        raise ExactCardsError(f"{a.what} can never equal {b.what}; compare variables of one kind")

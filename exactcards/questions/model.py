@@ -1,0 +1,200 @@
+"""What the core asks of a model, and the answers that follow from the little that each must give."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import sympy
+
+from exactcards.numbers.field import Scalar, divide, scalar, total
+from exactcards.questions import terms
+from exactcards.questions.substitution import substitute
+from exactcards.questions.terms import Node, Term, Undefined
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import meter
+
+
+class Law(NamedTuple):
+    """Each value's weight. Its probability is that weight over `total`, so weights can stay whole numbers."""
+
+    weights: Mapping[Any, Scalar]
+    total: Scalar = 1
+
+
+class Moments(NamedTuple):
+    """The means of 1, x and x² over some outcomes, each counted as 0 elsewhere.
+
+    `infinite` holds the signs of the infinite values that x takes there, which the means leave out.
+    """
+
+    chance: Scalar = 0
+    first: Scalar = 0
+    second: Scalar = 0
+    infinite: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, value: Any, chance: Scalar = 1) -> "Moments":
+        """Return the moments of one value that has the given chance."""
+        value = defined(terms.number(value))
+        if value is sympy.oo or value is sympy.S.NegativeInfinity:
+            return cls(chance, 0, 0, frozenset([1 if value is sympy.oo else -1]))
+        x = value if type(value) is int else scalar(value)
+        return cls(chance, chance * x, chance * x * x)
+
+    @classmethod
+    def merged(cls, parts: Iterable["Moments"]) -> "Moments":
+        """Return the moments over the union of separate sets of outcomes."""
+        chances, firsts, seconds, signs = zip(cls(), *parts, strict=True)
+        return cls(total(chances), total(firsts), total(seconds), frozenset().union(*signs))
+
+    def plus(self, other: "Moments", order: int = 2) -> "Moments":
+        """Return the moments of the sum with an independent variable, up to the given order."""
+        a, b = self, other
+        second = a.second * b.chance + 2 * a.first * b.first + a.chance * b.second if order > 1 else 0
+        first = a.first * b.chance + a.chance * b.first
+        return Moments(a.chance * b.chance, first, second, a.infinite | b.infinite)
+
+    def times(self, factor: Any) -> "Moments":
+        """Return the moments of a multiple of the variable."""
+        if self.infinite and not sympy.S(factor).is_number:
+            raise ExactCardsError(f"the mean is infinite, and the sign of {factor} is unknown; give it a value")
+        f = scalar(factor)
+        signs = frozenset(sign if factor > 0 else -sign for sign in self.infinite)
+        return Moments(self.chance, self.first * f, self.second * f * f, signs)
+
+    def over(self, weight: Scalar) -> "Moments":
+        """Return the moments with all chances divided by a total weight."""
+        return Moments(*(divide(part, weight) for part in self[:3]), self.infinite)  # type: ignore[call-arg]
+
+
+def defined(value: Any) -> Any:
+    """Return a value that an answer depends on, or raise if it is undefined."""
+    if type(value) is Undefined:
+        raise ExactCardsError(value.reason)
+    return value
+
+
+def gather(pairs: Iterable[tuple[Any, Scalar]]) -> dict[Any, Scalar]:
+    """Return the total weight of each value."""
+    groups = defaultdict(list)
+    for value, weight in pairs:
+        groups[value].append(weight)
+    return {value: weights[0] if len(weights) == 1 else total(weights) for value, weights in groups.items()}
+
+
+def push_forward(node: Node, quantities: Sequence[Term], joint: Law) -> Law:
+    """Return the law of a node, from the law of the tuple of its quantities."""
+    if len(quantities) == 1 and node is quantities[0]:
+        return Law({values[0]: weight for values, weight in joint.weights.items()}, joint.total)
+    gauge = meter()
+
+    def value(values: tuple[Any, ...]) -> Any:
+        gauge.tick()
+        return substitute(node, dict(zip(quantities, values, strict=True)))
+
+    return Law(gather((value(values), weight) for values, weight in joint.weights.items()), joint.total)
+
+
+class Model(ABC):
+    """A source of randomness. A subclass gives `solve`, and may improve on the other methods."""
+
+    def __init__(self) -> None:
+        self._laws: dict[Node, Law] = {}
+
+    @abstractmethod
+    def solve(self, question: Term) -> Law:
+        """Return the law of a term, all of whose leaves are this model's."""
+
+    def law(self, question: Node) -> Law:
+        """Return the law of a node of this model, solving it only once."""
+        if type(question) is not Term:
+            return Law({question: 1})
+        if question not in self._laws:
+            weights, weight = self.solve(question)
+            self._laws[question] = Law({value: w for value, w in weights.items() if w}, weight)
+        return self._laws[question]
+
+    def through_leaf(self, question: Term) -> Law:
+        """Return the law of a question about one leaf from that leaf's own law, which others can share."""
+        (quantity,) = question.leaves
+        weights, weight = self.law(quantity)
+        return push_forward(question, [quantity], Law({(value,): w for value, w in weights.items()}, weight))
+
+    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+        """Return the moments of x, up to the given order, for each value of `by`."""
+        if type(by) is Term:
+            weights, weight = self.law(terms.together(x, by))
+            groups = defaultdict(list)
+            for (value, group), w in weights.items():
+                groups[group].append(Moments.of(value, w))
+            return {value: Moments.merged(parts).over(weight) for value, parts in groups.items()}
+        constant, items = terms.summands(x)
+        if order > 1 or not items or items[0][0] is x:
+            return {by: law_moments(self.law(x))}
+        result = Moments.of(constant)
+        for part, factor in items:  # a mean is the sum of its parts' means, each an easier question
+            result = result.plus(self.moments(part, by, 1)[by].times(factor), 1)
+        return {by: result}
+
+    def is_total(self, quantity: Term) -> bool:
+        """Return whether a leaf is a running total, whose moments are easier to find than its law."""
+        return False
+
+    def outcomes(self, quantities: Sequence[Term]) -> Scalar:
+        """Return the number of equally likely outcomes behind some quantities."""
+        raise ExactCardsError("ways counts equally likely outcomes, and these are not; ask P(event) instead")
+
+    def condition(self, quantities: Sequence[Term]) -> Any:
+        """Return the sympy condition on symbols under which answers about some quantities hold."""
+        return sympy.true
+
+
+def law_moments(law: Law) -> Moments:
+    """Return the moments of a law."""
+    return Moments.merged(Moments.of(value, w) for value, w in law.weights.items()).over(law.total)
+
+
+class JointModel(Model):
+    """A model that answers from the joint law of the quantities that a question names."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._joints: dict[tuple[Term, ...], Law] = {}
+
+    @abstractmethod
+    def joint(self, quantities: tuple[Term, ...]) -> Law:
+        """Return the law of the tuple of these leaves."""
+
+    def solve(self, question: Term) -> Law:
+        quantities = tuple(terms.leaves(question))
+        if quantities not in self._joints:
+            self._joints[quantities] = self.joint(quantities)
+        return push_forward(question, quantities, self._joints[quantities])
+
+
+def refuse_unbounded() -> ExactCardsError:
+    """Return the error for a question that an unbounded variable does not allow."""
+    return ExactCardsError(
+        "this variable has no upper bound, so this question cannot be answered; ask for the mean or variance "
+        "of a linear combination, for distribution(x, upto=...), or (with no negative rewards) compare it "
+        "with a number"
+    )
+
+
+def settled_from(question: Node, quantity: Term) -> int | None:
+    """Return the least whole number from which on a question ignores a quantity, or None if it never does."""
+
+    def settled(least: int) -> bool:
+        rest = terms.leaf(None, "rest", 0)
+        return rest not in terms.leaves(substitute(question, {quantity: terms.linear(least, [(rest, 1)])}))
+
+    if not settled(10**100):
+        return None
+    low, high = -1, 1
+    while not settled(high):
+        low, high = high, high * 2
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if settled(middle) else (middle, high)
+    return high

@@ -1,0 +1,114 @@
+"""Calling a user's function on each outcome of a variable, or on each state of a chain.
+
+To Python and to a query, ``3 == k`` is false for a symbol k. In such a function that would quietly mean "k is never
+3", so there the comparison is an error.
+"""
+
+import itertools
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
+from types import CellType, FrameType, FunctionType
+from typing import Any
+
+import sympy
+
+from exactcards.runtime.errors import ExactCardsError, shown
+
+_on_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
+
+
+def has_symbols(value: object) -> bool:
+    """Return whether a value is a formula with symbols, or a collection that holds one."""
+    if isinstance(value, tuple | list | frozenset | set | dict):
+        return any(map(has_symbols, value))
+    return isinstance(value, sympy.Expr) and bool(value.free_symbols)
+
+
+def cannot_tell(a: object, b: object) -> ExactCardsError:
+    """Return the error for two values that are equal or not depending on a symbol."""
+    return ExactCardsError(f"cannot tell whether {shown(a)} equals {shown(b)}; give the symbols values")
+
+
+def require_comparable(a: object, b: object) -> None:
+    """Raise if two values were found unequal, but a symbol in them could make them equal. `b` may be a collection.
+
+    Outside a function of outcomes, ``==`` on formulas asks whether they are the same formula. Nobody asks that of
+    a lone symbol and a number, so that is refused everywhere.
+    """
+    if _on_outcomes.get() and (has_symbols(a) or has_symbols(b)):
+        raise cannot_tell(a, b)
+    others = b if isinstance(b, Collection) else [b]
+    if isinstance(a, sympy.Symbol) or isinstance(b, sympy.Symbol):
+        for value in itertools.chain([a], others):
+            if isinstance(value, int | sympy.Rational):
+                raise cannot_tell(value, a if isinstance(a, sympy.Symbol) else b)
+
+
+def truth(value: object) -> bool:
+    """Return whether a value counts as true in a condition, which for a formula means that it is not 0."""
+    if isinstance(value, sympy.Expr) and value.free_symbols:
+        require_comparable(value, 0)
+    return bool(value)
+
+
+def _frozen(function: FunctionType) -> FunctionType:
+    """Return a Python function with the present values of the names that it uses, since it may be called later."""
+    cells = []
+    for cell in function.__closure__ or ():
+        try:
+            cells.append(CellType(cell.cell_contents))
+        except ValueError:  # the name has no value yet
+            cells.append(cell)
+    frozen = FunctionType(function.__code__, dict(function.__globals__), None, function.__defaults__, tuple(cells))
+    frozen.__kwdefaults__ = function.__kwdefaults__
+    return frozen
+
+
+def _values_used(function: FunctionType, seen: set[FunctionType]) -> Iterator[object]:
+    """Return the values that a Python function names, and those that its helpers in the same module name."""
+    seen.add(function)
+    codes = [function.__code__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, type(code))]
+    values = [function.__globals__.get(name) for code in codes for name in code.co_names]
+    values += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # the name has no value yet
+            values.append(cell.cell_contents)
+    for value in values:
+        if isinstance(value, FunctionType) and value not in seen and value.__module__ == function.__module__:
+            yield from _values_used(value, seen)
+        yield value
+
+
+def _watch_comparisons(frame: FrameType, event: str, result: object) -> None:
+    """Raise when sympy tells code outside it that two values are unequal. Python has no other way to see that."""
+    answer_if_equal = {"__eq__": True, "__ne__": False}.get(frame.f_code.co_name, result)
+    if event == "return" and result is not answer_if_equal and frame.f_back:
+        caller = frame.f_back.f_globals.get("__name__", "")
+        a, b = frame.f_locals.get("self"), frame.f_locals.get("other")
+        if isinstance(a, sympy.Expr) and not caller.startswith(("sympy.", "exactcards.")):
+            require_comparable(a, b)
+
+
+def on_outcomes(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Return a user's function as it is now, made to refuse a comparison of an outcome with a symbol."""
+    watch = False
+    if isinstance(function, FunctionType):
+        watch = any(map(has_symbols, _values_used(function, set())))  # watching is slow, and else needless
+        function = _frozen(function)
+
+    def guarded(outcome: Any) -> Any:
+        token, profiler = _on_outcomes.set(True), sys.getprofile()
+        if watch:
+            sys.setprofile(_watch_comparisons)
+        try:
+            return function(outcome)
+        finally:
+            if watch:
+                sys.setprofile(profiler)
+            _on_outcomes.reset(token)
+
+    return guarded

@@ -1,0 +1,299 @@
+"""Random variables: lazy expression trees, each with a domain that catches slips."""
+
+import functools
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NoReturn, cast
+
+from sympy.logic.boolalg import BooleanAtom
+
+from exactcards.numbers import arithmetic
+from exactcards.numbers.exact import exact, outcome
+from exactcards.questions import domains, terms
+from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers
+from exactcards.questions.game_object import GameObject
+from exactcards.questions.terms import Bound, Node, Term, Undefined
+from exactcards.questions.user_functions import cannot_tell, has_symbols, on_outcomes
+from exactcards.runtime.errors import ExactCardsError, shown
+
+_TABULATED = 2000  # a function of at most this many values is tried on them all, to learn its domain
+
+
+class Variable:
+    """A quantity of a model, or a combination of such. Ask about it with P, E, variance or distribution."""
+
+    __slots__ = ("_domain", "_node", "_sources")
+    __hash__ = None  # type: ignore[assignment]
+    __array_ufunc__ = None
+
+    def __init__(self, node: Node, domain: Domain, sources: frozenset[Term] = frozenset()) -> None:
+        self._node, self._domain = node, domain
+        self._sources = sources  # every leaf that was named, even if the node simplified it away
+
+    def __repr__(self) -> str:
+        return "<an event: ask P(...)>" if self._domain is EVENT else "<a random variable: ask distribution(...)>"
+
+    def __bool__(self) -> NoReturn:
+        raise ExactCardsError(
+            "a random variable is neither true nor false; ask P(event), and combine events with &, | and ~, "
+            "each comparison in brackets: (x >= 2) & (x <= 4). For `a if c else b` use where(c, a, b)"
+        )
+
+    def __iter__(self) -> NoReturn:
+        raise ExactCardsError("a random variable has no items; loop over distribution(x), or use x.map(...)")
+
+    def __getitem__(self, index: int | slice) -> "Variable":
+        return self.map(lambda value: value[index])
+
+    def map(self, change: Callable[[Any], Any] | Mapping[Any, Any]) -> "Variable":
+        """Return the variable with each outcome passed through a function, or looked up in a mapping."""
+        if isinstance(change, Mapping):
+            table = {self._domain.check(key): outcome(value) for key, value in change.items()}
+        elif not callable(change):
+            raise ExactCardsError(f".map takes a function or a mapping, not {shown(change)}")
+        elif (values := self._few_values()) is not None:
+            table = dict(zip(values, map(functools.partial(terms.attempt, on_outcomes(change)), values), strict=True))
+        else:
+            return _derived(terms.apply(on_outcomes(change), self._node), ANYTHING, self)
+        domain = domains.domain_of(table.values())
+        if domain is EVENT:
+            table = {key: terms.number(value) for key, value in table.items()}
+        return _derived(terms.apply(functools.partial(_look_up, table), self._node), domain, self)
+
+    def _few_values(self) -> Iterable[Any] | None:
+        domain, (low, high) = self._domain, terms.bounds(self._node)
+        if domain is EVENT:
+            return False, True
+        if isinstance(domain, Choices) and len(domain.values) <= _TABULATED:
+            return domain.values
+        if domain is WHOLE and low is not None and high is not None and high - low <= _TABULATED:
+            return range(int(low), int(high) + 1)
+        return None
+
+    def __add__(self, other: Any) -> "Variable":
+        return summed([(self, 1), (other, 1)])
+
+    def __sub__(self, other: Any) -> "Variable":
+        return summed([(self, 1), (other, -1)])
+
+    def __rsub__(self, other: Any) -> "Variable":
+        return summed([(self, -1), (other, 1)])
+
+    def __neg__(self) -> "Variable":
+        return summed([(self, -1)])
+
+    def __pos__(self) -> "Variable":
+        return summed([(self, 1)])
+
+    def __abs__(self) -> "Variable":
+        return extreme("max", [self, -self])
+
+    def __mul__(self, other: Any) -> "Variable":
+        a, b = as_number(self), as_number(other)
+        for factor, rest in ((b, a), (a, b)):
+            if type(factor._node) is not Term and type(value := terms.number(factor._node)) is not Undefined:
+                product = summed([(rest, value)])
+                return _derived(product._node, product._domain, a, b)
+        return _operate(arithmetic.multiply, a, b)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, other: Any) -> "Variable":
+        if isinstance(other, Variable):
+            return _operate(arithmetic.divide, self, other)
+        return self * arithmetic.divide(1, as_number(other)._node)
+
+    def __rtruediv__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.divide, other, self)
+
+    def __floordiv__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.floor_divide, self, other)
+
+    def __rfloordiv__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.floor_divide, other, self)
+
+    def __mod__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.modulo, self, other)
+
+    def __rmod__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.modulo, other, self)
+
+    def __pow__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.power, self, other)
+
+    def __rpow__(self, other: Any) -> "Variable":
+        return _operate(arithmetic.power, other, self)
+
+    def __eq__(self, other: object) -> "Variable":  # type: ignore[override]
+        if holds_variable(other):
+            other = as_variable(other)
+            domains.require_overlap(self._domain, other._domain)
+            return _derived(terms.compare("==", self._node, other._node), EVENT, self, other)
+        return _derived(terms.compare("==", self._node, self._domain.check(other)), EVENT, self)
+
+    def __ne__(self, other: object) -> "Variable":  # type: ignore[override]
+        return ~(self == other)
+
+    def _order(self, op: str, other: Any, *, flipped: bool = False) -> "Variable":
+        if type(other) is int and self._domain is WHOLE:  # by far the commonest case
+            pair = (other, self._node) if flipped else (self._node, other)
+            return Variable(terms.compare(op, *pair), EVENT, self._sources)
+        if not isinstance(other, Variable):
+            domain = self._domain
+            if isinstance(domain, Choices):
+                # Numbered names may be ordered against any number, but other names have no order.
+                as_number(self)
+                domain = NUMBER
+            other = Variable(domain.check(other), ANYTHING)
+        a, b = (other, self) if flipped else (self, other)
+        return _derived(terms.compare(op, a._node, b._node), EVENT, a, b)
+
+    def __lt__(self, other: Any) -> "Variable":
+        return self._order("<", other)
+
+    def __le__(self, other: Any) -> "Variable":
+        return self._order("<=", other)
+
+    def __gt__(self, other: Any) -> "Variable":
+        return self._order("<", other, flipped=True)
+
+    def __ge__(self, other: Any) -> "Variable":
+        return self._order("<=", other, flipped=True)
+
+    def __and__(self, other: Any) -> "Variable":
+        return connect("and", [self, other], "&")
+
+    def __or__(self, other: Any) -> "Variable":
+        return connect("or", [self, other], "|")
+
+    __rand__ = __and__
+    __ror__ = __or__
+
+    def __invert__(self) -> "Variable":
+        return _derived(terms.negate(as_event(self, "~")._node), EVENT, self)
+
+
+def variable(node: Node, domain: Domain) -> Variable:
+    """Return the variable for a model's node."""
+    return Variable(node, domain, node.leaves if type(node) is Term else frozenset())
+
+
+def quantity(model: object, key: Hashable, domain: Domain, low: Bound = None, high: Bound = None) -> Variable:
+    """Return the variable for something that a model measures."""
+    return variable(terms.leaf(model, key, low, high), domain)
+
+
+def _derived(node: Node, domain: Domain, first: Variable, *others: Variable) -> Variable:
+    return Variable(node, domain, first._sources.union(*[v._sources for v in others]) if others else first._sources)
+
+
+def _look_up(table: dict[Any, Any], value: Any) -> Any:
+    if value not in table:
+        if has_symbols((value, table)):
+            raise cannot_tell(value, next(filter(has_symbols, table), "a key"))
+        raise ExactCardsError(f"the mapping given to .map has no entry for {shown(value)}, which can happen; add one")
+    return table[value]
+
+
+def _tuple(*values: Any) -> tuple[Any, ...]:
+    return values
+
+
+def holds_variable(value: object) -> bool:
+    """Return whether a value is a variable, or a tuple or list with one in it."""
+    return isinstance(value, Variable) or (isinstance(value, tuple | list) and any(map(holds_variable, value)))
+
+
+def as_variable(value: Any) -> Variable:
+    """Return a variable, a tuple of them or a constant, as a variable."""
+    if isinstance(value, Variable):
+        return value
+    if holds_variable(value):
+        parts = [as_variable(part) for part in value]
+        nodes = [terms.apply(bool, part._node) if part._domain is EVENT else part._node for part in parts]
+        return _derived(terms.apply(_tuple, *nodes), domains.Tuples([part._domain for part in parts]), *parts)
+    if type(value) is int:
+        return Variable(value, WHOLE)
+    if isinstance(value, GameObject):
+        raise ExactCardsError(f"{value!r} is a model, not a random variable; ask about one of {value._hint}")
+    value = outcome(value)
+    return Variable(int(value) if type(value) is bool else value, domains.domain_of([value]))
+
+
+def as_number(value: Any) -> Variable:
+    """Return a variable or constant that may be added up, or raise."""
+    result = as_variable(exact(value) if isinstance(value, str) else value)
+    if not result._domain.numeric and result._domain.what == domains.GIVEN:
+        with suppress(ExactCardsError):  # a user's own values may be numbers as text, such as "1/3"
+            return result.map({text: exact(text) for text in cast(Choices, result._domain).values})
+    if not result._domain.numeric:
+        kind = result._domain.what if isinstance(value, Variable) else shown(value)
+        raise ExactCardsError(f"this needs a number, not {kind}; give the outcomes numbers with .map({{...}})")
+    return result
+
+
+def _truth(value: Any) -> int:
+    if type(value) is not bool:
+        raise ExactCardsError(f"an event is true or false, but this variable can be {shown(value)}; compare it")
+    return int(value)
+
+
+def as_event(value: Any, taker: str) -> Variable:
+    """Return an event, or raise. `taker` names what needs it."""
+    if isinstance(value, bool | BooleanAtom):
+        return Variable(int(bool(value)), EVENT)
+    if isinstance(value, Variable):
+        if value._domain is EVENT:
+            return value
+        if value._domain is ANYTHING:
+            return _derived(terms.apply(_truth, value._node), EVENT, value)
+    got = f"a variable that is {value._domain.what}" if isinstance(value, Variable) else shown(value)
+    brackets = ", each in brackets: (x >= 1) & (y >= 1)" if taker in "&|~" else ", such as x >= 1"
+    raise ExactCardsError(f"{taker} takes an event, not {got}; use a comparison{brackets}")
+
+
+def summed(items: Iterable[tuple[Any, Any]]) -> Variable:
+    """Return the sum of multiples of variables and constants."""
+    parts = [(as_number(value), factor) for value, factor in items]
+    whole = all(type(f) is int and isinstance(v._domain, Numbers) and v._domain.whole for v, f in parts)
+    node = terms.linear(0, [(v._node, factor) for v, factor in parts])
+    return _derived(node, WHOLE if whole else NUMBER, *[v for v, _ in parts])
+
+
+def _on_numbers(operation: Callable[..., Any], *values: Any) -> Any:
+    numbers = [terms.number(value) for value in values]
+    return next((n for n in numbers if type(n) is Undefined), None) or operation(*numbers)
+
+
+def _operate(operation: Callable[..., Any], a: Any, b: Any) -> Variable:
+    a, b = as_number(a), as_number(b)
+    return _derived(terms.apply(_on_numbers, operation, a._node, b._node), NUMBER, a, b)
+
+
+def connect(op: str, values: Iterable[Any], taker: str) -> Variable:
+    """Return the "and" or the "or" of one or more events."""
+    events = [as_event(value, taker) for value in values]
+    return _derived(terms.connect(op, [event._node for event in events]), EVENT, *events)
+
+
+def extreme(op: str, values: Iterable[Any]) -> Variable:
+    """Return the "min" or the "max" of one or more variables and constants."""
+    parts = [as_number(value) for value in values]
+    nodes = [part._node for part in parts]
+    while len(nodes) > 1:  # as a balanced tree, so that many make no deep one
+        nodes = [*nodes[2:], terms.extreme(op, nodes[0], nodes[1])]
+    whole = all(isinstance(part._domain, Numbers) and part._domain.whole for part in parts)
+    return _derived(nodes[0], WHOLE if whole else NUMBER, *parts)
+
+
+def where(event: Any, a: Any, b: Any) -> Variable:
+    """Return the variable that is `a` where the event holds, and `b` elsewhere.
+
+    >>> from exactcards import E, race
+    >>> E(where(race([[1], [3]]).winner == 0, 10, -1))
+    7/4
+    """
+    event, a, b = as_event(event, "where"), as_variable(a), as_variable(b)
+    domain = domains.either(a._domain, b._domain)
+    return _derived(terms.choice(event._node, a._node, b._node), domain, event, a, b)

@@ -1,0 +1,1 @@
+"""What all work needs: errors, the budget, files, and worker processes."""

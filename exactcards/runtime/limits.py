@@ -1,0 +1,196 @@
+"""The budget of time, memory and states, and the meter that long loops report to."""
+
+import mmap
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
+
+_LOOK_EVERY = 0.05  # seconds between looks at the memory in use
+_BITS_PER_MEGABYTE = 4096  # arithmetic on one number cannot be interrupted, so its size is capped
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one query may use. Memory is in megabytes."""
+
+    seconds: float = 45
+    memory: int = 2000
+    states: int = 2_000_000
+
+
+DEFAULTS = Limits()
+limits: ContextVar[Limits] = ContextVar("limits", default=DEFAULTS)
+# In a worker process, this is shown a query's meter when it starts and as its work goes on, and None when it ends.
+observer: ContextVar[Callable[["Meter | None"], None] | None] = ContextVar("observer", default=None)
+_running: ContextVar["Meter | None"] = ContextVar("meter", default=None)
+
+
+def _megabytes_in_use() -> int:
+    try:
+        with open("/proc/self/statm", "rb") as statm:
+            return int(statm.read().split()[1]) * mmap.PAGESIZE >> 20
+    except OSError:
+        if sys.platform == "win32":
+            return 0
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+
+
+class Meter:
+    """Measures one piece of work against the limits. `doing` describes it, in progress and in refusals."""
+
+    def __init__(self) -> None:
+        self.limits = limits.get()
+        self.doing = ""
+        self.advice = ""
+        self.started = time.monotonic()
+        self._next_look = self.started + _LOOK_EVERY
+        self._seconds_allowed = self.limits.seconds  # fewer inside `trying_for`
+        self._memory_before: int | None = None
+
+    def tick(self) -> None:
+        """Refuse if time or memory has run out. Cheap enough to call in every outer loop."""
+        now = time.monotonic()
+        if now < self._next_look:
+            return
+        self._next_look = now + _LOOK_EVERY
+        if now - self.started > self._seconds_allowed:
+            raise self.out_of_time()
+        if self._memory_before is None:
+            self._memory_before = _megabytes_in_use()
+        elif _megabytes_in_use() - self._memory_before > self.limits.memory:
+            raise self.out_of_memory()
+        _tell_observer()
+
+    def seconds_used(self) -> float:
+        return time.monotonic() - self.started
+
+    def out_of_time(self) -> BudgetError:
+        return self._refusal(f"takes more than {self.limits.seconds:g} s", "seconds")
+
+    def out_of_memory(self) -> BudgetError:
+        return self._refusal(f"needs more than {self.limits.memory:,} MB", "memory")
+
+    def states(self, count: int, what: str = "states") -> None:
+        """Refuse if `count` things, held now or foreseen, are too many."""
+        if count > self.limits.states:
+            self.refuse(f"needs more than {self.limits.states:,} {what}", "states")
+        self.tick()
+
+    def bits(self, count: int) -> None:
+        """Refuse a number of `count` bits before it is computed, if that is too large."""
+        most = self.limits.memory * _BITS_PER_MEGABYTE
+        if count > most:
+            self.refuse(f"needs a number of more than {most * 3 // 10:,} digits", "memory")
+
+    def refuse(self, why: str, limit: str) -> NoReturn:
+        """Raise the error that names the flag for `limit`."""
+        raise self._refusal(why, limit)
+
+    def _refusal(self, why: str, limit: str) -> BudgetError:
+        doing = f" (stopped while {self.doing})" if self.doing else ""
+        advice = f"{self.advice}, or " if self.advice else ""
+        return BudgetError(
+            f"this {why}{doing}; {advice}raise the budget with --max-{limit} "
+            f"(in Python, `with exactcards.budget({limit}=...)`)"
+        )
+
+    @contextmanager
+    def task(self, doing: str, advice: str = "") -> Iterator[None]:
+        """Describe the work inside, and say what else a user could do if it is refused."""
+        before = self.doing, self.advice
+        self._describe(doing, advice or self.advice)
+        try:
+            yield
+        finally:
+            self._describe(*before)
+
+    def _describe(self, doing: str, advice: str) -> None:
+        if (doing, advice) != (self.doing, self.advice):
+            self.doing, self.advice = doing, advice
+            _tell_observer()
+
+    @contextmanager
+    def trying_for(self, seconds: float) -> Iterator[None]:
+        """Refuse the work inside after so many seconds, or half of those that are left. It can then be given up."""
+        before, used = self._seconds_allowed, self.seconds_used()
+        self._seconds_allowed = used + min(seconds, (before - used) / 2)
+        try:
+            yield
+        finally:
+            self._seconds_allowed = before
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Tick at each function call inside: for library code that knows nothing of the budget."""
+
+        def on_call(*_: Any) -> None:
+            self.tick()
+
+        before = sys.getprofile()
+        sys.setprofile(on_call)
+        try:
+            yield
+        finally:
+            sys.setprofile(before)
+
+
+def _tell_observer() -> None:
+    if tell := observer.get():
+        tell(_running.get())
+
+
+def meter() -> Meter:
+    """Return the meter of the work in hand."""
+    return _running.get() or Meter()
+
+
+@contextmanager
+def metered() -> Iterator[Meter]:
+    """Run an entry point under the budget. Nested entry points share the outermost one's meter."""
+    if running := _running.get():
+        yield running
+        return
+    fresh = Meter()
+    token = _running.set(fresh)
+    try:
+        _tell_observer()
+        yield fresh
+    except RecursionError:
+        raise ExactCardsError(
+            "this is nested too deeply, or a function calls itself without end; "
+            "split it into steps, or use a comprehension"
+        ) from None
+    except MemoryError:
+        raise BudgetError("this needs more memory than the machine gives; ask a smaller question") from None
+    finally:
+        _running.reset(token)
+        _tell_observer()
+
+
+@contextmanager
+def budget(*, seconds: float | None = None, memory: int | None = None, states: int | None = None) -> Iterator[None]:
+    """Set what each question asked inside may use: seconds, megabytes of memory, and states.
+
+    >>> from exactcards import evaluate
+    >>> with budget(states=10**7):
+    ...     evaluate("len(range(5 * 10**6))")
+    5000000
+    """
+    asked: dict[str, Any] = {"seconds": seconds, "memory": memory, "states": states}
+    changes = {name: value for name, value in asked.items() if value is not None}
+    for name, value in changes.items():
+        if not isinstance(value, int | float) or not value > 0:
+            raise ExactCardsError(f"{name}={shown(value)} is no budget; pass a number above 0")
+    token = limits.set(replace(limits.get(), **changes))
+    try:
+        yield
+    finally:
+        limits.reset(token)

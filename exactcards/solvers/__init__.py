@@ -1,0 +1,1 @@
+"""The solvers, each written once for all processes."""
