@@ -19,6 +19,7 @@ from .questions.guessing import guess as guess
 from .questions.variables import where as where
 from .runtime.errors import ExactCardsError as ExactCardsError
 from .runtime.limits import budget as budget
+from .runtime.method import method as method
 from .tables.build import table as table
 
 __version__: str

@@ -195,7 +195,7 @@ def test_the_command(folder, run):
 
 
 def test_a_model_defined_once_is_solved_once(folder, monkeypatch):
-    from exactcards.games.dominion.packed.turn_questions import TurnModel
+    from exactcards.games.dominion.packed.turn_questions import PackedTurnModel as TurnModel
 
     calls, joint = [], TurnModel.joint
     monkeypatch.setattr(TurnModel, "joint", lambda *args: calls.append(1) or joint(*args))

@@ -16,13 +16,14 @@ from exactcards.claims.expression_verdicts import expression_verdict, stated_by
 from exactcards.claims.setting import Setting
 from exactcards.numbers.digits import as_fraction
 from exactcards.numbers.exact import is_symbolic
-from exactcards.output.render import plain_text, require_plain
+from exactcards.output.render import plain_text
 from exactcards.printed import Edit, Judgement, apply_edits
 from exactcards.printed.equations import BOUNDS, DENIAL, Link, is_name, links
 from exactcards.printed.expressions import Unreadable
 from exactcards.printed.numerals import Digits
 from exactcards.printed.readings import Interval, Point
 from exactcards.printed.verdicts import readings_of
+from exactcards.questions.variables import require_plain
 from exactcards.runtime.errors import ExactCardsError, shown
 
 _INFINITY = re.compile(r"\s*([-−]?)\+?(∞|oo|\\infty|infinity|infinite)\s*", re.IGNORECASE)

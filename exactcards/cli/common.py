@@ -10,6 +10,7 @@ import click
 from exactcards.cli.terminal import ProgressLine
 from exactcards.runtime import limits
 from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.method import METHODS, method
 
 FORMATS = ["text", "markdown", "latex", "html", "csv", "json"]
 
@@ -26,6 +27,16 @@ jobs_option = click.option("--jobs", "-j", type=click.IntRange(1), default=1, he
 decimal_option = click.option(
     "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where 2,708 reads two ways."
 )
+
+
+def _use_method(context: click.Context, _: click.Parameter, name: str) -> None:
+    context.with_resource(method(name))
+
+
+method_option = click.option(
+    "--method", type=click.Choice(METHODS), default="default", callback=_use_method, expose_value=False,
+    help="With graph, get a slow second opinion from networkx and sympy.",
+)  # fmt: skip
 
 
 def budgeted(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from exactcards.cli.common import budgeted, formula_format_option, plot_option, print_report, with_option
+from exactcards.cli.common import budgeted, formula_format_option, method_option, plot_option, print_report, with_option
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import decoded
 
@@ -30,6 +30,7 @@ def _standard_input() -> str:
 @click.option("--xlabel", help="The label of the picture's horizontal axis.")
 @click.option("--ylabel", help="The label of the picture's vertical axis.")
 @click.option("--percent", is_flag=True, help="Mark the picture's vertical axis in percent.")
+@method_option
 @budgeted
 def evaluate(query: str, form: str, as_json: bool, **arguments: Any) -> None:
     """Print the exact value of a query. With - for QUERY, read it from standard input.

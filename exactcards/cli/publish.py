@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from exactcards.cli.common import ANY_PATH, budgeted, decimal_option, jobs_option, outcomes_of, results_of, with_option
+from exactcards.cli.common import (
+    ANY_PATH,
+    budgeted,
+    decimal_option,
+    jobs_option,
+    method_option,
+    outcomes_of,
+    results_of,
+    with_option,
+)
 from exactcards.cli.terminal import complain
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import write_atomically
@@ -41,6 +50,7 @@ def _write_all(outputs: list["Output"], errors: list[str]) -> int:
 )
 @with_option
 @jobs_option
+@method_option
 @budgeted
 def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> int:
     """Regenerate tables from their specs (default: tables/)."""
@@ -77,6 +87,7 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 @decimal_option
 @with_option
 @jobs_option
+@method_option
 @budgeted
 def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs: int, **options: Any) -> int:
     """Check the numbers in Markdown, HTML, LaTeX, notebooks, claim files and folders of them.

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpz, fmpz_poly
 
 from exactcards.numbers.exact import Number, is_rational
-from exactcards.numbers.field import Scalar, divide, scalar, total
+from exactcards.numbers.field import Scalar, add_up, divide, scalar
 from exactcards.runtime.limits import meter
 
 Polynomial: TypeAlias = Any  # an fmpz_poly, or a Sparse
@@ -181,19 +181,19 @@ class Clocks:
                 for k, c in terms[start : start + _RUN]:
                     top, bottom = top * k + c * bottom, bottom * k
                 runs.append(fmpq(top, bottom))
-            return total(runs)
+            return add_up(runs)
         return integrate(self.decays(density), power)
 
     def chances(self, densities: Mapping[Any, Polynomial]) -> dict[Any, Scalar]:
         """Return the integrals of densities that together are certain. The longest is what the rest leave."""
         longest = max(densities, key=lambda value: len(densities[value]))
         found = {value: self.integral(part) for value, part in densities.items() if value is not longest}
-        return found | {longest: 1 - total(found.values())}
+        return found | {longest: 1 - add_up(found.values())}
 
 
 def integrate(decays: Iterator[tuple[Scalar, Scalar, int]], power: int) -> Scalar:
     """Return the integral over all time of terms c t^m exp(-k t), times a power of t."""
-    return total(divide(c * factorial(m + power), k ** (m + power + 1)) for c, k, m in decays)
+    return add_up(divide(c * factorial(m + power), k ** (m + power + 1)) for c, k, m in decays)
 
 
 def merge(into: dict[Any, Polynomial], key: Any, polynomial: Polynomial) -> None:

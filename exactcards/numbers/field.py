@@ -145,6 +145,9 @@ class RationalFunction:
         # sympy would multiply a number into a lone sum.
         return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
 
+    def unfactored(self) -> sympy.Expr:
+        return _expression(self.top) / _expression(self.bottom)
+
     def has_in_denominator(self, polynomial: Scalar) -> bool:
         """Return whether the denominator shares a factor with a polynomial."""
         _, bottom, top, _ = self._with(polynomial)
@@ -173,7 +176,7 @@ def scalar(value: Number) -> Scalar:
     if value.is_Rational:
         return fmpq(value.p, value.q)
     if value.is_Add:
-        return total(map(scalar, value.args))
+        return add_up(map(scalar, value.args))
     if value.is_Mul:
         return prod(map(scalar, value.args))
     if value.is_Pow and value.exp.is_Integer:
@@ -199,7 +202,7 @@ def divide(top: Scalar, bottom: Scalar) -> Scalar:
     return top / (fmpq(bottom) if isinstance(bottom, int | fmpz) else bottom)
 
 
-def total(values: Iterable[Scalar]) -> Scalar:
+def add_up(values: Iterable[Scalar]) -> Scalar:
     """Return a sum taken as a balanced tree, so that long denominators are met only near the root."""
     level = list(values)
     while len(level) > 1:

@@ -13,7 +13,6 @@ import sympy
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import decimal, fraction_text, is_real
 from exactcards.numbers.exact import is_rational
-from exactcards.runtime.errors import ExactCardsError
 from exactcards.text.escaping import escape, escape_heading
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
@@ -60,14 +59,6 @@ def plain_text(value: Any, longest: int | None = None) -> str:
             + "}"
         )
     return str(value)
-
-
-def require_plain(value: Any) -> None:
-    """Raise if a value is a model, a random variable or a function, which no cell can show."""
-    if hasattr(value, "_hint"):
-        raise ExactCardsError(f"{value!r} has no value to show; ask P, E or distribution about {value._hint}")
-    if hasattr(value, "_node") or (callable(value) and not isinstance(value, sympy.Basic)):
-        raise ExactCardsError("the query gives a variable or a function, not a value; ask P(...) or E(...) about it")
 
 
 def cell(value: Any) -> Cell:

@@ -1,7 +1,8 @@
-"""The attributes that a query may use. Any other is refused, whatever the object has."""
+"""Looking up attributes in a query. Any that its class has not declared with `in_queries` is refused."""
 
 from collections.abc import Mapping
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import sympy
@@ -9,28 +10,11 @@ import sympy
 from exactcards.numbers.algebra import substituted
 from exactcards.numbers.exact import exact, outcome
 from exactcards.query.values import is_number, items, kind, taken
+from exactcards.questions.game_object import ATTRIBUTES_IN_QUERIES
+from exactcards.questions.guessing import Conjecture
 from exactcards.questions.user_functions import require_comparable
+from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
-
-# By the name of one of our own classes. `.plot` is missing on purpose: it can write a file.
-_ATTRIBUTES = {
-    "exactcards.dominion": ["Card", "game", "opening", "turn"],
-    "Card": ["name", "cost", "cards", "actions", "coins", "buys"],
-    "Chain": ["end", "steps", "state", "visits", "total", "graph", "to_prism"],
-    "Collection": ["string", "disposition", "phases", "phasing", "sets"],
-    "Conjecture": ["formula", "kind", "start", "fitted", "confirmed"],
-    "Description": ["string", "disposition", "phases", "phasing", "sets"],
-    "Distribution": ["mean", "quantile"],
-    "Game": ["coins", "played", "owned", "turns_to", "order"],
-    "Hand": ["count", "total", "shape", "size", "then", "last"],
-    "Lottery": ["position", "pick"],
-    "Race": ["winner", "draws", "drawn", "chain"],
-    "RaceState": ["drawn", "winner"],
-    "SetPack": ["deal", "strings", "classify", "collections"],
-    "Turn": ["coins", "buys", "dealt", "drawn", "played", "chain", "order"],
-    "TurnState": ["hand", "draw", "discard", "played", "actions", "coins", "buys"],
-    "Variable": ["map"],
-}
 
 
 def _subs(formula: Any, *args: Any) -> Any:
@@ -49,7 +33,7 @@ def _subs(formula: Any, *args: Any) -> Any:
 
 
 def _get(mapping: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
-    if hasattr(key, "_node"):
+    if isinstance(key, Variable):
         known = {key._domain.check(name): value for name, value in mapping.items()}
         return key.map(lambda value: _get(known, value, default))
     if outcome(key) not in mapping:
@@ -67,16 +51,15 @@ _OF_MAPPINGS = {
 
 def attribute(value: Any, name: str) -> Any:
     """Return an allowed attribute of a value."""
-    ours = type(value).__module__.startswith("exactcards.")
-    owner = type(value).__name__ if ours else getattr(value, "__name__", "") if type(value) is type(sympy) else ""
-    allowed = _ATTRIBUTES.get(owner, [])
+    is_dominion = isinstance(value, ModuleType) and value.__name__ == "exactcards.dominion"
+    allowed = value.__all__ if is_dominion else ATTRIBUTES_IN_QUERIES.get(type(value), ())
     if name in allowed:
         return taken(getattr(value, name))
     extra: dict[str, Any] = dict(_OF_MAPPINGS) if isinstance(value, Mapping) else {}
-    if is_number(value) or owner == "Conjecture":
+    if is_number(value) or isinstance(value, Conjecture):
         extra["subs"] = _subs
     if name in extra:
         return partial(extra[name], value)
-    what = "dominion" if owner == "exactcards.dominion" else kind(value)
+    what = "dominion" if is_dominion else kind(value)
     hint = suggestion(name, [*allowed, *extra]) if allowed or extra else "it has no attributes in a query"
     raise ExactCardsError(f".{name} is not allowed on {what}; {hint}")

@@ -11,7 +11,7 @@ import sympy
 import exactcards
 from exactcards.numbers import algebra, arithmetic
 from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
-from exactcards.numbers.field import total
+from exactcards.numbers.field import add_up
 from exactcards.query import operators
 from exactcards.query.values import is_number, items, length, on_formulas, taken
 from exactcards.questions import variables
@@ -55,7 +55,7 @@ def _sum(values: Any, start: Any = 0) -> Any:
         return variables.summed((value, 1) for value in values)
     if all(map(is_rational, values)):
         meter().bits(sum({value.denominator: value.denominator.bit_length() for value in values}.values()) // 8)
-        return from_fraction(total(map(to_fraction, values)))
+        return from_fraction(add_up(map(to_fraction, values)))
     if all(map(is_number, values)):
         return on_formulas(lambda *parts: exact(sympy.Add(*parts), "the sum"), *map(exact, values))
     return reduce(operators.add, values[1:] if type(start) is int and not start else values)

@@ -12,7 +12,7 @@ from exactcards.numbers.algebra import same_formula
 from exactcards.numbers.exact import is_symbolic, outcome
 from exactcards.query.values import for_python, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions.domains import Choices
-from exactcards.questions.game_object import GameObject
+from exactcards.questions.game_object import Addable, GameObject
 from exactcards.questions.user_functions import cannot_tell, has_symbols, require_comparable, truth
 from exactcards.questions.variables import Variable, as_event, as_variable, connect, holds_variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -47,7 +47,7 @@ def add(a: Any, b: Any) -> Any:
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
-    return a + b if isinstance(a, GameObject) and hasattr(a, "__add__") else _add(a, b)
+    return a + b if isinstance(a, Addable) else _add(a, b)
 
 
 def subtract(a: Any, b: Any) -> Any:

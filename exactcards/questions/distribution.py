@@ -10,6 +10,7 @@ import sympy
 from exactcards.numbers.exact import answer, exact, is_rational, is_symbolic
 from exactcards.output.render import Shown, Table, bar, decimal_cell, plain_text
 from exactcards.questions.domains import Choices, Domain
+from exactcards.questions.game_object import in_queries
 from exactcards.questions.terms import Undefined, number
 from exactcards.questions.user_functions import cannot_tell, has_symbols
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -48,6 +49,7 @@ def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
     return sorted(numbers, key=number) + others
 
 
+@in_queries("mean", "quantile")
 class Distribution(Shown, Mapping[Any, sympy.Expr]):
     """The outcomes that can happen, in order, each with its probability. Looking up another one gives 0."""
 

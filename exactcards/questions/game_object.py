@@ -1,4 +1,4 @@
-"""What the models that users hold have in common: they are not variables, and say so."""
+"""The objects that users hold, such as a hand or a race, and how a class says what a query may use of it."""
 
 import functools
 import numbers
@@ -9,10 +9,23 @@ from typing import Any, TypeVar, cast
 from exactcards.runtime.errors import ExactCardsError
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+ATTRIBUTES_IN_QUERIES: dict[type, tuple[str, ...]] = {}
+
+
+def in_queries(*attributes: str) -> Callable[[Class], Class]:
+    """Let queries use some attributes of a class. Name none that writes a file: a query may be a stranger's."""
+
+    def declare(owner: Class) -> Class:
+        ATTRIBUTES_IN_QUERIES[owner] = attributes
+        return owner
+
+    return declare
 
 
 class GameObject:
-    """A model as a user holds it. `_hint` lists the variables that it gives."""
+    """A game as a user holds it. It is no random variable, and `_hint` lists those that it gives."""
 
     _hint: str
 
@@ -23,6 +36,13 @@ class GameObject:
 
     def __hash__(self) -> int:
         return id(self)
+
+
+class Addable(GameObject):
+    """A game object that can be added to another, as two hands can."""
+
+    def __add__(self, other: Any) -> Any:
+        raise NotImplementedError
 
 
 class _Uncalled(functools.partial[Any]):

@@ -12,6 +12,7 @@ from exactcards.numbers import formulas
 from exactcards.numbers.algebra import factored, substituted
 from exactcards.numbers.exact import answer, exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.questions.far_values import far_values
+from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 from exactcards.runtime.limits import meter, metered
 
@@ -24,6 +25,7 @@ class _Undetermined(ExactCardsError):
     """A recurrence says nothing past a zero of its leading coefficient."""
 
 
+@in_queries("formula", "kind", "start", "fitted", "confirmed")
 @dataclass(frozen=True)
 class Conjecture:
     """A guessed formula: `kind` is "rational function", "hypergeometric term" or "linear recurrence".

@@ -1,25 +1,28 @@
-"""What the core asks of a model, and the answers that follow from the little that each must give."""
+"""The base class of all models, and the laws and moments in which they answer."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import sympy
 
-from exactcards.numbers.field import Scalar, divide, scalar, total
+from exactcards.numbers.field import Scalar, add_up, divide, scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Node, Term, Undefined
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
+from exactcards.runtime.method import by_graph
+
+EXCLUDED = object()  # the value of a variable where some condition fails
 
 
 class Law(NamedTuple):
-    """Each value's weight. Its probability is that weight over `total`, so weights can stay whole numbers."""
+    """Each value's weight. Its probability is that weight over `denominator`, so weights can stay whole numbers."""
 
     weights: Mapping[Any, Scalar]
-    total: Scalar = 1
+    denominator: Scalar = 1
 
 
 class Moments(NamedTuple):
@@ -46,7 +49,7 @@ class Moments(NamedTuple):
     def merged(cls, parts: Iterable["Moments"]) -> "Moments":
         """Return the moments over the union of separate sets of outcomes."""
         chances, firsts, seconds, signs = zip(cls(), *parts, strict=True)
-        return cls(total(chances), total(firsts), total(seconds), frozenset().union(*signs))
+        return cls(add_up(chances), add_up(firsts), add_up(seconds), frozenset().union(*signs))
 
     def plus(self, other: "Moments", order: int = 2) -> "Moments":
         """Return the moments of the sum with an independent variable, up to the given order."""
@@ -80,40 +83,63 @@ def gather(pairs: Iterable[tuple[Any, Scalar]]) -> dict[Any, Scalar]:
     groups = defaultdict(list)
     for value, weight in pairs:
         groups[value].append(weight)
-    return {value: weights[0] if len(weights) == 1 else total(weights) for value, weights in groups.items()}
+    return {value: weights[0] if len(weights) == 1 else add_up(weights) for value, weights in groups.items()}
 
 
 def push_forward(node: Node, quantities: Sequence[Term], joint: Law) -> Law:
     """Return the law of a node, from the law of the tuple of its quantities."""
     if len(quantities) == 1 and node is quantities[0]:
-        return Law({values[0]: weight for values, weight in joint.weights.items()}, joint.total)
+        return Law({values[0]: weight for values, weight in joint.weights.items()}, joint.denominator)
     gauge = meter()
 
     def value(values: tuple[Any, ...]) -> Any:
         gauge.tick()
         return substitute(node, dict(zip(quantities, values, strict=True)))
 
-    return Law(gather((value(values), weight) for values, weight in joint.weights.items()), joint.total)
+    return Law(gather((value(values), weight) for values, weight in joint.weights.items()), joint.denominator)
 
 
 class Model(ABC):
-    """A source of randomness. A subclass gives `solve`, and may improve on the other methods."""
+    """One random game. A subclass implements `solve`, usually by way of `ProcessModel`, and may add shortcuts.
+
+    A shortcut is never taken under ``--method graph``. `task` describes the work, and what to do if it is refused.
+    """
+
+    task = "playing the game", ""
 
     def __init__(self) -> None:
-        self._laws: dict[Node, Law] = {}
+        self._laws: dict[tuple[bool, Term], Law] = {}
+        self._joints: dict[tuple[bool, tuple[Term, ...]], Law] = {}
 
     @abstractmethod
     def solve(self, question: Term) -> Law:
-        """Return the law of a term, all of whose leaves are this model's."""
+        """Return the law of a term about this model, by the game's rules alone."""
+
+    def shortcut(self, question: Term) -> Law | None:
+        """Return what `solve` would, but faster; or None if no shortcut applies."""
+        return None
+
+    def mean_shortcut(self, x: Term) -> Scalar | None:
+        """Return the mean of a term without finding its law; or None if no shortcut applies."""
+        return None
 
     def law(self, question: Node) -> Law:
         """Return the law of a node of this model, solving it only once."""
-        if type(question) is not Term:
+        if not isinstance(question, Term):
             return Law({question: 1})
-        if question not in self._laws:
-            weights, weight = self.solve(question)
-            self._laws[question] = Law({value: w for value, w in weights.items() if w}, weight)
-        return self._laws[question]
+        key = by_graph.get(), question
+        if key not in self._laws:
+            with meter().task(*self.task):
+                weights, denominator = (None if by_graph.get() else self.shortcut(question)) or self.solve(question)
+            self._laws[key] = Law({value: w for value, w in weights.items() if w}, denominator)
+        return self._laws[key]
+
+    def through_joint(self, question: Term, joint: Callable[[tuple[Term, ...]], Law]) -> Law:
+        """Return the law of a question from the joint law of its quantities, which other questions can share."""
+        key = by_graph.get(), tuple(terms.leaves(question))
+        if key not in self._joints:
+            self._joints[key] = joint(key[1])
+        return push_forward(question, key[1], self._joints[key])
 
     def through_leaf(self, question: Term) -> Law:
         """Return the law of a question about one leaf from that leaf's own law, which others can share."""
@@ -129,6 +155,8 @@ class Model(ABC):
             for (value, group), w in weights.items():
                 groups[group].append(Moments.of(value, w))
             return {value: Moments.merged(parts).over(weight) for value, parts in groups.items()}
+        if order == 1 and isinstance(x, Term) and not by_graph.get() and (mean := self.mean_shortcut(x)) is not None:
+            return {by: Moments(1, mean)}
         constant, items = terms.summands(x)
         if order > 1 or not items or items[0][0] is x:
             return {by: law_moments(self.law(x))}
@@ -137,7 +165,7 @@ class Model(ABC):
             result = result.plus(self.moments(part, by, 1)[by].times(factor), 1)
         return {by: result}
 
-    def is_total(self, quantity: Term) -> bool:
+    def is_running_total(self, quantity: Term) -> bool:
         """Return whether a leaf is a running total, whose moments are easier to find than its law."""
         return False
 
@@ -152,25 +180,7 @@ class Model(ABC):
 
 def law_moments(law: Law) -> Moments:
     """Return the moments of a law."""
-    return Moments.merged(Moments.of(value, w) for value, w in law.weights.items()).over(law.total)
-
-
-class JointModel(Model):
-    """A model that answers from the joint law of the quantities that a question names."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._joints: dict[tuple[Term, ...], Law] = {}
-
-    @abstractmethod
-    def joint(self, quantities: tuple[Term, ...]) -> Law:
-        """Return the law of the tuple of these leaves."""
-
-    def solve(self, question: Term) -> Law:
-        quantities = tuple(terms.leaves(question))
-        if quantities not in self._joints:
-            self._joints[quantities] = self.joint(quantities)
-        return push_forward(question, quantities, self._joints[quantities])
+    return Moments.merged(Moments.of(value, w) for value, w in law.weights.items()).over(law.denominator)
 
 
 def refuse_unbounded() -> ExactCardsError:

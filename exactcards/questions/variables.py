@@ -5,13 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn, cast
 
+import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import exact, outcome
 from exactcards.questions import domains, terms
 from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers
-from exactcards.questions.game_object import GameObject
+from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.terms import Bound, Node, Term, Undefined
 from exactcards.questions.user_functions import cannot_tell, has_symbols, on_outcomes
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -19,6 +20,7 @@ from exactcards.runtime.errors import ExactCardsError, shown
 _TABULATED = 2000  # a function of at most this many values is tried on them all, to learn its domain
 
 
+@in_queries("map")
 class Variable:
     """A quantity of a model, or a combination of such. Ask about it with P, E, variance or distribution."""
 
@@ -203,6 +205,14 @@ def _tuple(*values: Any) -> tuple[Any, ...]:
 def holds_variable(value: object) -> bool:
     """Return whether a value is a variable, or a tuple or list with one in it."""
     return isinstance(value, Variable) or (isinstance(value, tuple | list) and any(map(holds_variable, value)))
+
+
+def require_plain(value: Any) -> None:
+    """Raise if a value is a model, a random variable or a function, which no cell can show."""
+    if isinstance(value, GameObject):
+        raise ExactCardsError(f"{value!r} has no value to show; ask P, E or distribution about {value._hint}")
+    if isinstance(value, Variable) or (callable(value) and not isinstance(value, sympy.Basic)):
+        raise ExactCardsError("the query gives a variable or a function, not a value; ask P(...) or E(...) about it")
 
 
 def as_variable(value: Any) -> Variable:

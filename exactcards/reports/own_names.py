@@ -8,6 +8,8 @@ from inspect import ismodule
 from pathlib import Path
 from typing import Any
 
+import sympy
+
 from exactcards.runtime.errors import ExactCardsError
 
 
@@ -26,9 +28,9 @@ def own_names(files: tuple[str, ...]) -> dict[str, Any]:
             place = f"{file}:{lines[-1]}" if lines else file
             raise ExactCardsError(f"{place}: {type(error).__name__}: {error}") from None
         # What the file only imports, such as `open` or sympy's parser, is not handed on to documents.
-        own = (found["__name__"], "exactcards.core", "exactcards.games")
+        own = (found["__name__"], "exactcards.questions", "exactcards.games")
         for name, value in found.items():
-            foreign = callable(value) and not hasattr(value, "free_symbols")
+            foreign = callable(value) and not isinstance(value, sympy.Basic)
             foreign = foreign and not str(getattr(value, "__module__", "")).startswith(own)
             if name in found.get("__all__", ()) or not (name.startswith("_") or foreign or ismodule(value)):
                 names[name] = value

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import sympy
 
@@ -12,15 +12,21 @@ from exactcards.cards.lists import read_deck_file
 from exactcards.games.chain.chain import Chain
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import decimal, is_real
-from exactcards.output.render import LONGEST_ON_SCREEN, plain_text, require_plain
+from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.query import evaluate
 from exactcards.questions.guessing import Conjecture
+from exactcards.questions.variables import require_plain
 from exactcards.reports import value_tables
 from exactcards.reports.common import written
 from exactcards.reports.own_names import own_names
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import metered
 from exactcards.text.escaping import escape
+
+
+@runtime_checkable
+class _NamedTuple(Protocol):
+    def _asdict(self) -> dict[str, object]: ...
 
 
 def _data(value: Any) -> Any:
@@ -33,9 +39,10 @@ def _data(value: Any) -> Any:
     if isinstance(value, Conjecture):
         facts = {name: getattr(value, name) for name in ("kind", "start", "fitted", "confirmed")}
         return {"conjecture": value._written(formulas.as_text), **facts}
-    if isinstance(value, Mapping) or hasattr(value, "_asdict"):
-        pairs = value.items() if isinstance(value, Mapping) else value._asdict().items()
-        return {plain_text(key): _data(item) for key, item in pairs}
+    if isinstance(value, _NamedTuple):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {plain_text(key): _data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_data(item) for item in value]
     return value if isinstance(value, str | bool | None) else plain_text(value)

@@ -7,6 +7,7 @@ from typing import Any
 
 from exactcards.numbers.exact import amount, from_fraction
 from exactcards.printed import read
+from exactcards.printed.numerals import Digits
 from exactcards.printed.readings import Point
 from exactcards.runtime.errors import ExactCardsError, located, shown
 from exactcards.runtime.files import read_text
@@ -22,7 +23,7 @@ def _point(text: str, decimal: str) -> Point:
 
 def _mark_shown(point: Point) -> str | None:
     """Return the decimal mark that a numeral which reads only one way points to."""
-    mark, group = getattr(point.numeral, "point", ""), getattr(point.numeral, "group", "")
+    mark, group = (point.numeral.point, point.numeral.group) if isinstance(point.numeral, Digits) else ("", "")
     return {".": "point", ",": "comma"}.get(mark) or {",": "point", ".": "comma"}.get(group)
 
 

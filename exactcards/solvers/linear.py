@@ -13,10 +13,10 @@ from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from exactcards.numbers.field import Scalar, divide, total
+from exactcards.numbers.field import Scalar, add_up, divide
+from exactcards.process.graph import Rows
 from exactcards.runtime.limits import meter
 
-Rows: TypeAlias = list[dict[int, Scalar]]
 # From a component's sources to its flows, as values over a common scale.
 Method: TypeAlias = Callable[[list[Scalar]], tuple[list[Scalar], Scalar]]
 
@@ -33,7 +33,7 @@ class Flow(NamedTuple):
 
     def weighted(self, factors: Iterable[tuple[int, Scalar]]) -> Scalar:
         """Return the sum of multiples of some states' flows."""
-        return divide(total(self.values[i] * factor for i, factor in factors if factor), self.scale)
+        return divide(add_up(self.values[i] * factor for i, factor in factors if factor), self.scale)
 
 
 def components(rows: Rows) -> list[list[int]]:
@@ -110,7 +110,7 @@ class Solver:
                     if j not in inside:
                         leaving[j].append(value * p)
             for j, parts in leaving.items():
-                values[j] += divide(total(parts), scale)
+                values[j] += divide(add_up(parts), scale)
             if scale != 1:
                 scaled.append((members, solved, scale))
         common = fmpz(1)
@@ -210,5 +210,5 @@ class Elimination:
                 values[j] += values[k] * p
         for k, stays, inward, _ in reversed(self._steps):
             gauge.tick()
-            values[k] = total([values[k], *(values[i] * p for i, p in inward.items())]) * stays
+            values[k] = add_up([values[k], *(values[i] * p for i, p in inward.items())]) * stays
         return values

@@ -10,10 +10,11 @@ import sympy
 
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import as_fraction, decimal, is_real
-from exactcards.output.render import Cell, Shown, Table, cell, require_plain
+from exactcards.output.render import Cell, Shown, Table, cell
 from exactcards.printed import formatted
 from exactcards.printed.headings import judge_under_heading
 from exactcards.query import Program, given_names
+from exactcards.questions.variables import require_plain
 from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
 from exactcards.runtime.limits import metered
 from exactcards.tables.printed_cells import PrintedCell, read_printed

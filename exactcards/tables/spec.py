@@ -67,7 +67,7 @@ def _column(line: int, entry: dict[str, Any]) -> Column:
 
 
 def spec_of(toml: TomlFile) -> Spec:
-    """Return the spec in a stored file."""
+    """Return the spec in a TOML file."""
     settings, columns = toml.settings(_KEYS), []
     for line, entry in toml.entries(_COLUMN_KEYS, ("heading", "query")):
         with located(f"{toml.path}:{line}"):

@@ -1,18 +1,20 @@
-"""A Markov chain given by its steps: the reference method of every model that has states."""
+"""The chain that users hold: their own, or that of a game."""
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from exactcards.games.chain.model import ChainModel, never
-from exactcards.games.chain.rules import explore
+from exactcards.games.chain.model import END, ChainModel, never
+from exactcards.games.chain.rules import GivenRules
 from exactcards.numbers.conditions import without_assumptions
 from exactcards.numbers.exact import Number, exact, whole
 from exactcards.numbers.field import expression
 from exactcards.output.render import plain_text
+from exactcards.process.graph import Graph
+from exactcards.process.steps import Process
 from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
-from exactcards.questions.game_object import GameObject
+from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.user_functions import on_outcomes
 from exactcards.questions.variables import Variable, quantity, variable
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -21,16 +23,20 @@ from exactcards.runtime.limits import metered
 if TYPE_CHECKING:
     import networkx as nx
 
+_ADVICE = "if the chain should have fewer states, check that step gives {} somewhere and that they are bounded"
 
+
+@in_queries("end", "steps", "state", "visits", "total", "graph", "to_prism")
 class Chain(GameObject):
     """A chain that has been explored. Make one with `chain`."""
 
     _hint = ".end, .steps, .state(t), .visits(state) or .total(reward)"
 
-    def __init__(self, start: Hashable, step: Any) -> None:
-        with metered():
-            self._states, self._rows, self._unreached = explore(start, step)
-        self._model = ChainModel(self._states, self._rows)
+    def __init__(self, rules: Process[Any]) -> None:
+        with metered() as gauge, gauge.task("exploring the chain", _ADVICE):
+            graph = Graph(rules)
+        self._model, self._states, self._rows = ChainModel(graph), graph.states, graph.rows
+        self._unreached = rules.unreached if isinstance(rules, GivenRules) else []
         self._visits: dict[Hashable, Variable] = {}
 
     def __repr__(self) -> str:
@@ -46,12 +52,12 @@ class Chain(GameObject):
     @property
     def end(self) -> Variable:
         """The state where the chain stops, or `never`."""
-        return quantity(self._model, "end", self._domain)
+        return quantity(self._model, END, self._domain)
 
     @cached_property
     def steps(self) -> Variable:
         """The number of steps until it stops, or ``oo``."""
-        return self._total([1 if row else 0 for row in self._rows], WHOLE)
+        return variable(self._model.steps(), WHOLE)
 
     def state(self, t: int) -> Variable:
         """Return the state after t steps. A chain that has stopped stays where it is."""
@@ -114,4 +120,4 @@ def chain(start: Hashable, step: "Callable[[Any], Any] | nx.DiGraph[Any]") -> Ch
     >>> P(walk.end == 3), E(walk.steps)
     (1/7, 12/7)
     """
-    return Chain(start, step)
+    return Chain(GivenRules(start, step))

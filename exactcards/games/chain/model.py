@@ -1,21 +1,28 @@
 """Questions about a chain, each turned into flows through its graph or through an unfolding of it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Container, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy
 
 from exactcards.numbers.exact import Number, exact, is_rational
 from exactcards.numbers.field import Scalar, scalar
+from exactcards.process.graph import Graph, Rows
+from exactcards.process.pairing import Paired, plus
+from exactcards.process.steps import Chance, Process, Stop
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments, gather, refuse_unbounded, settled_from
 from exactcards.questions.substitution import merge_sums, rewrite, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
-from exactcards.solvers.linear import Flow, Rows, Solver
+from exactcards.runtime.method import by_graph
+from exactcards.solvers.linear import Flow, Solver
+from exactcards.solvers.process_model import solver_for
+
+if TYPE_CHECKING:
+    from exactcards.solvers.reference import GraphSolver
 
 
 class Never:
@@ -29,6 +36,7 @@ class Never:
 
 
 never = Never()
+END = "end"
 
 
 class Rewards:
@@ -38,25 +46,50 @@ class Rewards:
         self.values = values
 
 
-class _Walk(NamedTuple):
+class _Stepping(Process[tuple[int, int]]):
+    """Goes through a chain's numbered states, and counts the steps as far as `horizon`, the last time asked about.
+
+    Each move's event is the state that it leaves, with its time. A closed component is not gone round for ever.
+    """
+
+    def __init__(self, rows: Rows, closed: Container[int], horizon: int) -> None:
+        self.start, self._rows, self._closed, self._horizon = (0, 0), rows, closed, horizon
+
+    def step(self, state: tuple[int, int]) -> Chance[tuple[int, int]] | Stop:
+        number, time = state
+        if not self._rows[number] or (number in self._closed and time > self._horizon):
+            return Stop(number)
+        later = min(time + 1, self._horizon + 1)
+        return Chance([(p, (target, later), state) for target, p in self._rows[number].items()])
+
+
+class _Unfolded(NamedTuple):
     """A graph whose states stand for the chain's `origins`, with the question's value where it stops."""
 
-    solver: Solver
+    solver: "Solver | GraphSolver"
     origins: Sequence[int]
     results: dict[int, Node]
 
 
 class ChainModel(Model):
-    """The leaves are "end", a time t for the state then, and Rewards for a running total."""
+    """The key of a quantity is END, a time t for the state then, or Rewards for a running total."""
 
-    def __init__(self, states: list[Hashable], rows: Rows) -> None:
+    task = "", ""
+
+    def __init__(self, graph: Graph[Any]) -> None:
         super().__init__()
-        self.states, self.rows = states, rows
-        self._moments: dict[tuple[Node, Node, int], dict[Any, Moments]] = {}
+        self.states, self.rows = graph.states, graph.rows
+        self._solvers: dict[bool, Solver | GraphSolver] = {}
+        self._moments: dict[tuple[bool, Node, Node, int], dict[Any, Moments]] = {}
 
-    @cached_property
-    def solver(self) -> Solver:
-        return Solver(self.rows)
+    @property
+    def solver(self) -> "Solver | GraphSolver":
+        if by_graph.get() not in self._solvers:
+            self._solvers[by_graph.get()] = solver_for(self.rows)
+        return self._solvers[by_graph.get()]
+
+    def steps(self) -> Node:
+        return self.running_total([1 if row else 0 for row in self.rows])
 
     def running_total(self, rewards: Sequence[Number]) -> Node:
         """Return the sum of rewards over all visits."""
@@ -68,7 +101,7 @@ class ChainModel(Model):
                 return terms.linear(0, [(self.running_total([-r for r in rewards]), -1)])
         return terms.leaf(self, Rewards(rewards))
 
-    def is_total(self, quantity: Term) -> bool:
+    def is_running_total(self, quantity: Term) -> bool:
         return quantity.op == "leaf" and type(quantity.key) is Rewards
 
     def _combined(self, items: Sequence[tuple[Term, Number]]) -> Sequence[Number]:
@@ -103,112 +136,79 @@ class ChainModel(Model):
                 term,
                 {
                     total: self.running_total([r if i in closed else 0 for i, r in enumerate(total.key.values)])
-                    for total in filter(self.is_total, term.leaves)
+                    for total in filter(self.is_running_total, term.leaves)
                 },
             )
 
         question = merge_sums(
             question,
-            lambda part, _: self.is_total(part),
+            lambda part, _: self.is_running_total(part),
             lambda items: self.running_total(self._combined(items)),
         )
         question = rewrite(question, against_infinity)
         for quantity in terms.leaves(question):
             if type(quantity.key) is int and (self.solver.cyclic or self.solver.closed):
                 meter().states(quantity.key)
-            unbounded = self.is_total(quantity) and any(quantity.key.values[i] for i in self.solver.cyclic)
+            unbounded = self.is_running_total(quantity) and any(quantity.key.values[i] for i in self.solver.cyclic)
             if unbounded and (quantity.low is None or settled_from(question, quantity) is None):
                 raise refuse_unbounded()
         return question
 
-    def _finish(self, remainder: Node, state: int) -> Node:
-        end = never if state in self.solver.closed else self.states[state]
-        values = {
-            quantity: self._beyond(quantity.key.values, state) if self.is_total(quantity) else end
-            for quantity in terms.leaves(remainder)
-        }
-        return substitute(remainder, values)
+    def _after(self, quantity: Term, left: tuple[int, int]) -> Node:
+        state, time = left
+        if self.is_running_total(quantity):
+            return quantity if state in self.solver.closed else plus(quantity.key.values[state], quantity)
+        return self.states[state] if quantity.key == time else quantity
 
-    def _advance(self, remainder: Node, state: int, known: dict[Any, Node]) -> Node:
-        """Return what is left of a question after one step from a state."""
-        if type(remainder) is not Term:
-            return remainder
-        moving = [quantity for quantity in terms.leaves(remainder) if quantity.key != "end"]
-        seen = [
-            (0 if state in self.solver.closed else q.key.values[state]) if self.is_total(q) else q.key or state
-            for q in moving
-        ]
-        key = (remainder, *seen)
-        if key not in known:
-            values = {}
-            for quantity, value in zip(moving, seen, strict=True):
-                if self.is_total(quantity):
-                    values[quantity] = terms.linear(value, [(quantity, 1)])
-                else:
-                    values[quantity] = terms.leaf(self, quantity.key - 1) if quantity.key else self.states[state]
-            known[key] = substitute(remainder, values)
-        return known[key]
+    def _at_end(self, quantity: Term, state: int) -> Node:
+        if self.is_running_total(quantity):
+            return self._beyond(quantity.key.values, state)
+        return never if state in self.solver.closed else self.states[state]
 
-    def _walk(self, question: Node, *, to_the_end: bool) -> _Walk:
-        """Unfold the chain into pairs of a state and the remainder of the question there."""
+    def _unfolded(self, question: Node, *, to_the_end: bool) -> _Unfolded:
+        """Return the graph on which a question is answered. For one about the end alone, that is the chain's own."""
         question, closed = self._prepared(question), self.solver.closed
-        if all(quantity.key == "end" for quantity in terms.leaves(question)):
+        asked = terms.leaves(question)
+        if all(quantity.key == END for quantity in asked):
             ends = [i for i, row in enumerate(self.rows) if not row or i in closed]
-            return _Walk(self.solver, range(len(self.rows)), {i: self._finish(question, i) for i in ends})
-        gauge = meter()
-        pairs, numbers = [(0, question)], {(0, question): 0}
-        rows: Rows = []
-        results: dict[int, Node] = {}
-        known: dict[Any, Node] = {}
-        for state, remainder in pairs:
-            gauge.states(len(pairs))
-            row: dict[int, Scalar] = {}
-            if type(remainder) is not Term and not to_the_end:
-                results[len(rows)] = remainder
-            elif not self.rows[state] or (
-                state in closed and not any(type(q.key) is int for q in terms.leaves(remainder))
-            ):
-                results[len(rows)] = self._finish(remainder, state)
-            else:
-                rest = self._advance(remainder, state, known)
-                for target, p in self.rows[state].items():
-                    number = numbers.setdefault((target, rest), len(pairs))
-                    if number == len(pairs):
-                        pairs.append((target, rest))
-                    row[number] = p
-            rows.append(row)
-        return _Walk(Solver(rows), [state for state, _ in pairs], results)
+            results = {i: substitute(question, {q: self._at_end(q, i) for q in asked}) for i in ends}
+            return _Unfolded(self.solver, range(len(self.rows)), results)
+        horizon = max((quantity.key for quantity in asked if type(quantity.key) is int), default=-1)
+        stepping = _Stepping(self.rows, closed, horizon)
+        graph = Graph(Paired(stepping, question, self._after, self._at_end, to_the_end=to_the_end))
+        origins = [position[0] for position, _ in graph.states] if to_the_end else []
+        return _Unfolded(solver_for(graph.rows), origins, graph.results)
 
     def solve(self, question: Term) -> Law:
-        walk = self._walk(question, to_the_end=False)
-        values, scale = walk.solver.visits
-        return Law(gather((result, values[i]) for i, result in walk.results.items()), scale)
+        unfolded = self._unfolded(question, to_the_end=False)
+        values, scale = unfolded.solver.visits
+        return Law(gather((result, values[i]) for i, result in unfolded.results.items()), scale)
 
     def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
         constant, items = terms.summands(x)
-        totals = [item for item in items if self.is_total(item[0])]
-        rest = terms.linear(constant, [item for item in items if not self.is_total(item[0])])
-        if not totals or any(map(self.is_total, terms.leaves(rest))):
+        totals = [item for item in items if self.is_running_total(item[0])]
+        rest = terms.linear(constant, [item for item in items if not self.is_running_total(item[0])])
+        if not totals or any(map(self.is_running_total, terms.leaves(rest))):
             return super().moments(x, by, order)
-        if (x, by, order) not in self._moments:
-            walk = self._walk(terms.together(rest, by), to_the_end=True)
+        if (key := (by_graph.get(), x, by, order)) not in self._moments:
+            unfolded = self._unfolded(terms.together(rest, by), to_the_end=True)
             found = defaultdict(list)
-            for (shift, group), moments in self._total_moments(walk, self._combined(totals), order).items():
+            for (shift, group), moments in self._total_moments(unfolded, self._combined(totals), order).items():
                 found[group].append(moments.plus(Moments.of(shift), order))
-            self._moments[x, by, order] = {group: Moments.merged(parts) for group, parts in found.items()}
-        return self._moments[x, by, order]
+            self._moments[key] = {group: Moments.merged(parts) for group, parts in found.items()}
+        return self._moments[key]
 
-    def _total_moments(self, walk: _Walk, rewards: Sequence[Number], order: int) -> dict[Any, Moments]:
-        """Return a total's moments for each result of a walk.
+    def _total_moments(self, unfolded: _Unfolded, rewards: Sequence[Number], order: int) -> dict[Any, Moments]:
+        """Return a total's moments for each result of an unfolding.
 
         Let each path carry a power of its total so far. What the paths carry through the states is again a
         flow, fed at each state by what the reward there adds to that power.
         """
-        closed, solver = self.solver.closed, walk.solver
+        closed, solver = self.solver.closed, unfolded.solver
         exactly = {reward: reward if type(reward) is int else scalar(reward) for reward in set(rewards)}
-        gains = [(i, exactly[rewards[s]]) for i, s in enumerate(walk.origins) if rewards[s] and s not in closed]
+        gains = [(i, exactly[rewards[s]]) for i, s in enumerate(unfolded.origins) if rewards[s] and s not in closed]
         ends = defaultdict(list)
-        for i, result in walk.results.items():
+        for i, result in unfolded.results.items():
             if solver.visits.values[i]:
                 ends[result].append(i)
 
@@ -231,7 +231,7 @@ class ChainModel(Model):
             if needed < order:
                 squares = flows[0].weighted((i, r * r) for i, r in gains) if order == 2 else 0
                 sums.append(order * flows[-1].weighted(gains) - squares)
-            endless = {self._beyond(rewards, walk.origins[i]) for i in states if walk.origins[i] in closed}
+            endless = {self._beyond(rewards, unfolded.origins[i]) for i in states if unfolded.origins[i] in closed}
             signs = frozenset(1 if limit > 0 else -1 for limit in endless if limit)
             found[result] = Moments(sums[0], sums[1], sums[2] if order == 2 else 0, signs)
         return found

@@ -9,7 +9,7 @@ from exactcards.numbers.conditions import branch
 from exactcards.numbers.digits import fraction_text
 from exactcards.numbers.field import expression
 from exactcards.output.render import plain_text
-from exactcards.solvers.linear import Rows
+from exactcards.process.graph import Rows
 from exactcards.text.escaping import escape
 
 _RESERVED = re.compile(

@@ -1,19 +1,14 @@
-"""Exploring a chain: from a start and a step function to numbered states and checked rows."""
+"""The rules of a chain, which a user gives as a step function or as a networkx graph."""
 
 import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any
 
-from flint import fmpq
-
 from exactcards.numbers.exact import amount
-from exactcards.numbers.field import RationalFunction, Scalar, expression, scalar
+from exactcards.numbers.field import Scalar, expression, scalar
 from exactcards.numbers.formulas import as_text
+from exactcards.process.steps import Chance, Process, Stop
 from exactcards.runtime.errors import ExactCardsError, located, shown
-from exactcards.runtime.limits import meter
-from exactcards.solvers.linear import Rows
-
-_ADVICE = "if the chain should have fewer states, check that step gives {} somewhere and that they are bounded"
 
 
 def _step_function(start: Hashable, step: Any) -> Callable[[Any], Any]:
@@ -53,51 +48,36 @@ def _pairs(state: Hashable, moves: Any) -> Iterable[tuple[Hashable, Any]]:
     )
 
 
-def _unhashable(state: object) -> ExactCardsError:
-    return ExactCardsError(f"the state {shown(state)} is not hashable; use a tuple in place of a list")
-
-
-def explore(start: Hashable, step: Any) -> tuple[list[Hashable], Rows, list[Hashable]]:
-    """Return the states that can be reached, their rows, and the states named only with probability 0."""
+def _hashable(state: Hashable) -> Hashable:
     try:
-        numbers = {start: 0}
+        hash(state)
     except TypeError:
-        raise _unhashable(start) from None
-    step = _step_function(start, step)
-    gauge = meter()
-    states, rows, unreached = [start], [], []
-    known: dict[Any, Scalar] = {}
-    with gauge.task("exploring the chain", _ADVICE):
-        for state in states:
-            moves = step(state)
-            row: dict[int, Scalar] = {}
-            mass: Scalar = 0
-            pairs = moves.items() if type(moves) is dict else _pairs(state, moves)
-            for target, given in pairs:
-                try:
-                    p = given if type(given) in (fmpq, RationalFunction) else known[given]
-                except (KeyError, TypeError):
-                    with located(f"the step from {shown(state)} to {shown(target)}"):
-                        p = scalar(amount(given, "its probability"))
-                    known[given] = p
-                try:
-                    j = numbers.setdefault(target, len(states)) if p else hash(target)
-                except TypeError:
-                    raise _unhashable(target) from None
-                if not p:
-                    unreached.append(target)
-                    continue
-                if j == len(states):
-                    states.append(target)
-                row[j] = row[j] + p if j in row else p
-                mass += p
-            if pairs and mass - 1:
-                raise ExactCardsError(
-                    f"the probabilities from state {shown(state)} sum to {as_text(expression(mass))}, not 1; "
-                    "correct them (in a dict, a repeated next state replaces the earlier one: give pairs)"
-                )
-            rows.append(row)
-            if not len(rows) % 1000:
-                gauge.doing = f"exploring the chain, after {len(rows):,} states"
-            gauge.states(len(states))
-    return states, rows, unreached
+        raise ExactCardsError(f"the state {shown(state)} is not hashable; use a tuple in place of a list") from None
+    return state
+
+
+class GivenRules(Process[Hashable]):
+    """The rules in a user's step function, checked. `unreached` has the states named only with probability 0."""
+
+    def __init__(self, start: Hashable, step: Any) -> None:
+        self.start, self._step = _hashable(start), _step_function(start, step)
+        self.unreached: list[Hashable] = []
+        self._probabilities: dict[Any, Scalar] = {}  # as they were given, and as they were read
+
+    def step(self, state: Hashable) -> Chance[Hashable] | Stop:
+        given, moves = self._step(state), []
+        for target, chance in given.items() if type(given) is dict else _pairs(state, given):
+            try:
+                p = self._probabilities[chance]
+            except (KeyError, TypeError):
+                with located(f"the step from {shown(state)} to {shown(target)}"):
+                    p = scalar(amount(chance, "its probability"))
+                self._probabilities[chance] = p
+            moves.append((p, _hashable(target), None))
+            self.unreached += [] if p else [target]
+        if moves and (mass := sum([p for p, _, _ in moves])) - 1:
+            raise ExactCardsError(
+                f"the probabilities from state {shown(state)} sum to {as_text(expression(mass))}, not 1; "
+                "correct them (in a dict, a repeated next state replaces the earlier one: give pairs)"
+            )
+        return Chance(moves) if moves else Stop(state)

@@ -1,12 +1,17 @@
 """What a deal is made of: calls that draw hands, and the leaves that measure those hands."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import lcm
 from typing import NamedTuple
 
+import sympy
+
 from exactcards.cards.deck import Deck
+from exactcards.numbers.exact import Number
 from exactcards.questions import terms
+from exactcards.questions.substitution import values_named
 from exactcards.questions.terms import Node, Term
 
 _serials = itertools.count()
@@ -28,6 +33,10 @@ class Call:
             yield call
             call = call.parent
 
+    def nodes(self) -> list[Node]:
+        """Return all that decides how it draws: the counts put back, the sizes, and any stopping event."""
+        return [*self.back.values(), *(node for draw in self.draws for node in (draw.size, draw.stop))]
+
     @property
     def plain(self) -> bool:
         """Whether it draws fixed numbers of cards and puts none back."""
@@ -42,6 +51,18 @@ class Draw:
     size: Node
     stop: Node = None
     serial: int = field(default_factory=_serials.__next__)
+
+    @property
+    def source(self) -> "Draw | None":
+        """The draw whose leftovers this one takes from, or None for the whole deck."""
+        if place := self.call.draws.index(self):
+            return self.call.draws[place - 1]
+        return self.call.parent.draws[-1] if self.call.parent else None
+
+    @property
+    def back(self) -> dict[int, Node]:
+        """The copies of each card that are shuffled in just before it."""
+        return self.call.back if self is self.call.draws[0] else {}
 
 
 class Total(NamedTuple):
@@ -78,8 +99,7 @@ def calls_of(quantities: Iterable[Term]) -> list[Call]:
 
 def inputs(call: Call) -> list[Term]:
     """Return the leaves that decide how a call draws."""
-    nodes = [*call.back.values(), *(node for draw in call.draws for node in (draw.size, draw.stop))]
-    return [quantity for node in nodes for quantity in terms.leaves(node)]
+    return [quantity for node in call.nodes() for quantity in terms.leaves(node)]
 
 
 def lump(deck: Deck, quantities: Sequence[Term], marks: Sequence[Hashable]) -> list[list[int]]:
@@ -96,14 +116,43 @@ def lump(deck: Deck, quantities: Sequence[Term], marks: Sequence[Hashable]) -> l
     return list(kinds.values())
 
 
-def splits(limits: Sequence[int], cards: int) -> Iterator[tuple[int, ...]]:
-    """Return the ways to write a number of cards as one count for each limit."""
-    partial: list[tuple[tuple[int, ...], int]] = [((), cards)]
-    room = [*itertools.accumulate(reversed(limits), initial=0)][::-1]
-    while partial:
-        taken, left = partial.pop()
-        if not left:
-            yield taken + (0,) * (len(limits) - len(taken))
-        elif len(taken) < len(limits):
-            fewest, most = max(0, left - room[len(taken) + 1]), min(left, limits[len(taken)])
-            partial += [((*taken, count), left - count) for count in range(fewest, most + 1)]
+def names_asked(deck: Deck, node: Node) -> list[Hashable]:
+    """Return the names of the cards that a node tells apart as a last card."""
+    asked = [values_named(node, quantity) for quantity in terms.leaves(node) if type(quantity.key) is Last]
+    return [name for name in dict.fromkeys(deck.names) if any(names is None or name in names for names in asked)]
+
+
+def marks_for(deck: Deck, node: Node) -> list[Hashable]:
+    """Return what sets each card apart besides totals and shapes: its weight, and being asked for by name."""
+    named = names_asked(deck, node)
+    return [(weight, name in named and (name,)) for weight, name in zip(deck.weights, deck.names, strict=True)]
+
+
+def kinds_for(deck: Deck, question: Term, calls: list[Call]) -> list[list[int]]:
+    """Return the cards in kinds that neither a question nor the way some calls draw tells apart."""
+    everything = terms.together(question, *(node for call in calls for node in call.nodes()))
+    kinds = lump(deck, terms.leaves(everything), marks_for(deck, everything))
+    deck.require_undivided((card for call in calls for card in call.back), kinds)
+    return kinds
+
+
+def total_of(model: object, deck: Deck, values: Mapping[Draw, Sequence[Number]]) -> Node:
+    """Return the sum over some draws of a rational value for each card."""
+    scale = lcm(*{value.denominator for row in values.values() for value in row})
+    rows = {
+        draw: tuple(int(value * scale) for value in values[draw]) if scale != 1 else tuple(map(int, values[draw]))
+        for draw in sorted(values, key=lambda draw: draw.serial)
+        if any(values[draw])
+    }
+    if not rows:
+        return 0
+    low: int | None = 0
+    high: int | None = 0
+    for draw, row in rows.items():
+        most = terms.bounds(draw.size)[1]
+        if most is None and draw.call.parent is None and type(deck.size) is int:
+            most = deck.size
+        low = None if low is None or (min(row) < 0 and most is None) else low + min(0, *row) * (most or 0)
+        high = None if high is None or (max(row) > 0 and most is None) else high + max(0, *row) * (most or 0)
+    leaf = terms.leaf(model, Total(tuple(rows), tuple(rows.values())), low, high)
+    return leaf if scale == 1 else terms.linear(0, [(leaf, sympy.Rational(1, scale))])

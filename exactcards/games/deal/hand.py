@@ -4,12 +4,12 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, overload
 
 from exactcards.cards.deck import Deck, mapping
-from exactcards.games.deal.draws import Call, Draw, Last, Shape
+from exactcards.games.deal.draws import Call, Draw, Last, Shape, total_of
 from exactcards.games.deal.model import DealModel
 from exactcards.numbers.exact import Number, exact, is_rational, whole
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain, partitions
-from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.game_object import Addable, in_queries, must_be_called
 from exactcards.questions.terms import Node
 from exactcards.questions.variables import Variable, as_event, as_number
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -17,7 +17,8 @@ from exactcards.runtime.errors import ExactCardsError, shown
 _SHAPES = partitions("a shape")
 
 
-class Hand(GameObject):
+@in_queries("count", "total", "shape", "size", "then", "last")
+class Hand(Addable):
     """Cards dealt at random. Make one with `deal` or `deal_until`; ``a + b`` is two hands together."""
 
     _hint = ".count(card), .total(values), .shape() or .size"
@@ -55,7 +56,7 @@ class Hand(GameObject):
 
     def _total(self, values: Mapping[int, Number]) -> Node:
         row = [values.get(card, 0) for card in range(len(self._deck.names))]
-        return self._model.total(dict.fromkeys(self._draws, row))
+        return total_of(self._model, self._deck, dict.fromkeys(self._draws, row))
 
     def count(self, *cards: Hashable) -> Variable:
         """Return how many cards in the hand are among these cards or tags. One that matches twice counts once."""
@@ -84,7 +85,10 @@ class Hand(GameObject):
     def size(self) -> Variable:
         """The number of cards in the hand."""
         ones = [1] * len(self._deck.names)
-        sizes = [self._model.total({draw: ones}) if type(draw.size) is not int else draw.size for draw in self._draws]
+        sizes = [
+            total_of(self._model, self._deck, {draw: ones}) if type(draw.size) is not int else draw.size
+            for draw in self._draws
+        ]
         return self._variable(terms.linear(0, [(size, 1) for size in sizes]), WHOLE)
 
     @property

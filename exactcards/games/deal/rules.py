@@ -1,161 +1,135 @@
-"""Deals whose draws depend on what came before: redraws, biased draws, and dealing until an event.
+"""The rules of a deal: hands drawn in turn, cards put back, biased draws, and dealing until an event."""
 
-The draws are played in order, on counts of the kinds that the question and the rules tell apart.
-"""
-
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import cache
-from math import comb, prod
-from operator import add, mul, sub
-from typing import Any, TypeAlias
-
-from flint import fmpq
+from typing import Any, NamedTuple
 
 from exactcards.cards.deck import Deck
-from exactcards.games.deal.draws import Call, Draw, Last, Shape, Total, calls_of, inputs, lump, splits
+from exactcards.cards.pile import Pile
+from exactcards.games.deal.draws import Draw, Last, Shape, Total, calls_of, inputs, kinds_for
 from exactcards.numbers.exact import whole
-from exactcards.numbers.field import Scalar, divide, scalar
+from exactcards.numbers.field import Scalar, scalar
+from exactcards.process.steps import Chance, Process, Stop, surely
 from exactcards.questions import terms
-from exactcards.questions.model import Law, defined, gather
-from exactcards.questions.substitution import Substituter, values_named
+from exactcards.questions.model import defined
+from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
-from exactcards.runtime.limits import meter
-
-Counts: TypeAlias = tuple[int, ...]
 
 
-class Stages:
-    """Plays the calls that one question depends on."""
+class DealState(NamedTuple):
+    place: int  # of the draw that is being made
+    leftovers: tuple[tuple[Draw | None, Pile[int]], ...]  # what each earlier draw left, if a later one takes from it
+    tallies: tuple[Any, ...]  # what has been seen of each quantity, while that is still needed
+    pile: Pile[int] | None = None  # None until the draw has begun
+    wanted: int | None = None  # the cards still to draw, or None to draw until an event
+
+
+class DealRules(Process[DealState]):
+    """Makes the draws that a question depends on. The event that ends a draw has the quantities that it completes."""
+
+    repeats = False
 
     def __init__(self, deck: Deck, question: Term) -> None:
-        if deck.symbolic:
-            raise ExactCardsError("symbolic counts need a plain deal: no weights, no back, and fixed sizes")
-        self._deck, self._question = deck, question
-        self._calls = calls_of(question.leaves)
-        self._draws = [draw for call in self._calls for draw in call.draws]
-        self._leaves = list(dict.fromkeys([*terms.leaves(question), *(q for c in self._calls for q in inputs(c))]))
-        self._kinds = lump(deck, self._leaves, self._marks())
-        deck.require_undivided((card for call in self._calls for card in call.back), self._kinds)
-        self._kind_of = {card: place for place, kind in enumerate(self._kinds) for card in kind}
-        self._biases = [scalar(deck.weights[kind[0]]) for kind in self._kinds]
-        self._hands = cache(self._deal)
-        self._values = cache(self._values_by_kind)
+        calls = calls_of(question.leaves)
+        self._deck, self._draws = deck, [draw for call in calls for draw in call.draws]
+        self._asked = terms.leaves(question)
+        self._quantities = list(dict.fromkeys([*self._asked, *(q for call in calls for q in inputs(call))]))
+        self._kinds = kinds_for(deck, question, calls)
+        self._biases = [w if type(w) is int else scalar(w) for w in (deck.weights[kind[0]] for kind in self._kinds)]
+        self._gains, self._needed = cache(self._gains_of), cache(self._needed_after)
+        whole_deck = Pile.of({k: sum(deck.counts[card] for card in kind) for k, kind in enumerate(self._kinds)})
+        self.start = DealState(0, ((None, whole_deck),), (None,) * len(self._quantities))
 
-    def _marks(self) -> list[Hashable]:
-        """Return what sets cards apart besides totals: their weights, and being asked for as the last card."""
-        deck = self._deck
-        rules = [node for call in self._calls for node in call.back.values()]
-        rules += [node for draw in self._draws for node in (draw.size, draw.stop)]
-        everything = terms.together(self._question, *rules)
-        named: set[Hashable] = set()
-        for quantity in self._leaves:
-            if type(quantity.key) is Last:
-                found = values_named(everything, quantity)
-                named |= set(deck.names) if found is None else found
-        return [(w, name in named and (name,)) for w, name in zip(deck.weights, deck.names, strict=True)]
+    def step(self, state: DealState) -> Chance[DealState] | Stop:
+        if state.place == len(self._draws):
+            return Stop(None)
+        if state.pile is None:
+            return surely(self._begun(state))
+        if state.wanted is not None and not self._deck.biased:
+            hands = state.pile.hands(state.wanted)
+            return Chance([(ways, *self._ended(self._holding(state, hand, left))) for ways, hand, left in hands])
+        if self._is_over(state):
+            return surely(*self._ended(state))
+        draws = self._next_cards(state.pile)
+        return Chance([(weight, self._holding(state, Pile([(kind, 1)]), left), None) for weight, kind, left in draws])
 
-    def _values_by_kind(self, quantity: Term, draw: Draw) -> Counts:
-        values = quantity.key.values[quantity.key.draws.index(draw)]
-        return tuple(values[kind[0]] for kind in self._kinds)
+    def _next_cards(self, pile: Pile[int]) -> Iterable[tuple[Scalar, int, Pile[int]]]:
+        return pile.draws(self._biases)
 
-    def _grown(self, quantity: Term, before: Any, draw: Draw, hand: Counts, last: int | None) -> Any:
-        """Return what is known of a leaf after a draw. A shape stays a count for each card until it is read."""
-        if type(quantity.key) is Total:
-            return (before or 0) + sum(map(mul, self._values(quantity, draw), hand))
-        if type(quantity.key) is Shape:
-            return tuple(map(add, before, hand)) if before else hand
-        return None if last is None else self._deck.names[self._kinds[last][0]]
+    def _begun(self, state: DealState) -> DealState:
+        """Shuffle in the cards that go back, and settle how many to draw."""
+        draw = self._draws[state.place]
+        pile = dict(state.leftovers)[draw.source]
+        for card, count in draw.back.items():
+            kind = next(k for k, cards in enumerate(self._kinds) if card in cards)
+            pile = pile.plus(
+                kind, whole(self._value(count, state), f"the copies of {self._deck.names[card]!r} put back")
+            )
+        wanted = None if draw.size is None else whole(self._value(draw.size, state), "the number of cards to draw")
+        if wanted and type(pile.size) is int and wanted > pile.size:
+            raise ExactCardsError(f"{wanted} cards may have to be drawn when {pile.size} are left; draw fewer")
+        return self._forgetting(state, ended=False)._replace(pile=pile, wanted=wanted)
 
-    @staticmethod
-    def _read(quantity: Term, known: Any) -> Any:
-        return tuple(sorted(filter(None, known), reverse=True)) if type(quantity.key) is Shape else known
+    def _is_over(self, state: DealState) -> bool:
+        stop = self._draws[state.place].stop
+        if state.wanted is not None or not state.pile:
+            return not state.wanted
+        needs_a_card = state.pile == self.start.leftovers[0][1] and any(type(q.key) is Last for q in terms.leaves(stop))
+        return not needs_a_card and bool(self._value(stop, state))
 
-    def _deal(self, pile: Counts, size: int | None, draw: Draw | None) -> list[tuple[Counts, int | None, Scalar]]:
-        """Return each (hand, its last kind, its chance): of `size` cards, or else of a draw that stops."""
-        gauge = meter()
-        hands: list[tuple[Counts, int | None, Scalar]] = []
-        if size is not None and not self._deck.biased:
-            total = comb(sum(pile), size)
-            for hand in splits(pile, size):
-                hands.append((hand, None, fmpq(prod(map(comb, pile, hand)), total)))
-                gauge.states(len(hands))
-            return hands
-        asked = terms.leaves(draw.stop) if draw else []
-        fold, by_last = Substituter(asked), any(type(q.key) is Last for q in self._leaves)
-        layer: dict[tuple[Counts, int | None], Scalar] = {((0,) * len(pile), None): fmpq(1)}
-        for dealt in range(sum(pile) + 1):
-            following: dict[tuple[Counts, int | None], Scalar] = defaultdict(int)
-            for (hand, last), chance in layer.items():
-                gauge.states(len(following) + len(hands))
-                over = dealt in (size, sum(pile))
-                if draw and not over and (dealt or not any(type(q.key) is Last for q in asked)):
-                    known = tuple(self._read(q, self._grown(q, None, draw, hand, last)) for q in asked)
-                    over = defined(fold(draw.stop, known))
-                if over:
-                    hands.append((hand, last, chance))
-                    continue
-                masses = list(map(mul, self._biases, map(sub, pile, hand)))
-                chance = divide(chance, sum(masses))
-                for kind, mass in enumerate(masses):
-                    if mass:
-                        more = (*hand[:kind], hand[kind] + 1, *hand[kind + 1 :])
-                        following[more, kind if by_last else None] += chance * mass
-            layer = following
-        return hands
+    def _gains_of(self, place: int, hand: Pile[int]) -> list[tuple[int, Term, Any]]:
+        """Return each quantity that some cards of a draw count toward, with its number and what they give it."""
+        draw, gains = self._draws[place], []
+        for i, quantity in enumerate(self._quantities):
+            if type(key := quantity.key) is Total and draw in key.draws:
+                values = key.values[key.draws.index(draw)]
+                gains.append((i, quantity, sum(values[self._kinds[kind][0]] * count for kind, count in hand)))
+            elif draw in key.draws:
+                gains.append(
+                    (i, quantity, hand if type(key) is Shape else self._deck.names[self._kinds[hand[0][0]][0]])
+                )
+        return [gain for gain in gains if gain[2] != 0 or type(gain[1].key) is Last]
 
-    def _pile(self, call: Call, left: Counts, back: Sequence[Node]) -> Counts:
-        pile = list(left)
-        for card, count in zip(call.back, back, strict=True):
-            pile[self._kind_of[card]] += whole(defined(count), f"the copies of {self._deck.names[card]!r} put back")
-        return tuple(pile)
+    def _holding(self, state: DealState, hand: Pile[int], left: Pile[int]) -> DealState:
+        """Return the state after some cards are drawn."""
+        tallies = list(state.tallies)
+        for i, quantity, gain in self._gains(state.place, hand):
+            if tallies[i] is None or type(quantity.key) is Last:
+                tallies[i] = gain
+            else:
+                tallies[i] = tallies[i].joined(gain) if type(quantity.key) is Shape else tallies[i] + gain
+        return DealState(state.place, state.leftovers, tuple(tallies), left, state.wanted and state.wanted - 1)
 
-    def law(self) -> Law:
-        """Return the law of the question."""
-        deck, gauge = self._deck, meter()
-        plans = [(draw.size, *(draw.call.back.values() if draw is draw.call.draws[0] else ())) for draw in self._draws]
-        whole_deck = tuple(sum(deck.counts[card] for card in kind) for kind in self._kinds)
-        # A state: the remainder, the sizes and returns still to come, the open leaves, and the piles left.
-        start = self._question, tuple(plans), (None,) * len(self._leaves), ((None, whole_deck),)
-        states: dict[tuple[Any, ...], Scalar] = {start: fmpq(1)}
-        found = []
-        for place, draw in enumerate(self._draws):
-            later = self._draws[place + 1 :]
-            touched = [i for i, quantity in enumerate(self._leaves) if draw in quantity.key.draws]
-            closing = [i for i in touched if not set(later) & set(self._leaves[i].key.draws)]
-            fold = Substituter([self._leaves[i] for i in closing])
-            needed = {_source(other) for other in later}
-            following: dict[tuple[Any, ...], Scalar] = defaultdict(int)
-            for (remainder, ((size, *back), *plans), known, piles), chance in states.items():
-                pile = dict(piles)[_source(draw)]
-                if back:
-                    pile = self._pile(draw.call, pile, back)
-                if size is not None and (size := whole(defined(size), "the number of cards to draw")) > sum(pile):
-                    raise ExactCardsError(f"{size} cards may have to be drawn when {sum(pile)} are left; draw fewer")
-                kept = tuple(item for item in piles if item[0] in needed)
-                for hand, last, p in self._hands(pile, size, draw if size is None else None):
-                    gauge.states(len(following))
-                    grown = list(known)
-                    for i in touched:
-                        grown[i] = self._grown(self._leaves[i], known[i], draw, hand, last)
-                    values = tuple(self._read(self._leaves[i], grown[i]) for i in closing)
-                    for i in closing:
-                        grown[i] = None
-                    rest = fold(remainder, values)
-                    if type(rest) is not Term:
-                        following[(rest,)] += chance * p
-                        continue
-                    ahead = tuple(tuple(fold(node, values) for node in plan) for plan in plans)
-                    left = ((draw, tuple(map(sub, pile, hand))),) if draw in needed else ()
-                    following[rest, ahead, tuple(grown), kept + left] += chance * p
-            found += [(state[0], chance) for state, chance in following.items() if len(state) == 1]
-            states = {state: chance for state, chance in following.items() if len(state) > 1}
-        return Law(gather(found))
+    def _ended(self, state: DealState) -> tuple[DealState, Hashable]:
+        """Return the state before the next draw, and the values of the quantities that are now complete."""
+        draw = self._draws[state.place]
+        complete = tuple(
+            [(q, _read(q, t)) for q, t in zip(self._asked, state.tallies, strict=False) if q.key.draws[-1] is draw]
+        )
+        left = DealState(state.place, (*state.leftovers, (draw, state.pile or Pile())), state.tallies)
+        return self._forgetting(left, ended=True), complete
+
+    def _forgetting(self, state: DealState, *, ended: bool) -> DealState:
+        """Return a state with only the piles and tallies that are still needed, so that more histories merge."""
+        sources, needed = self._needed(state.place, ended)
+        leftovers = tuple([pair for pair in state.leftovers if pair[0] in sources])
+        tallies = tuple([tally if keep else None for tally, keep in zip(state.tallies, needed, strict=True)])
+        return DealState(state.place + ended, leftovers, tallies)
+
+    def _needed_after(self, place: int, ended: bool) -> tuple[set[Draw | None], list[bool]]:
+        later, coming = self._draws[place + 1 :], self._draws[place + ended :]
+        rules = terms.together(*(node for draw in later for node in (draw.size, *draw.back.values())))
+        needed = [q in terms.leaves(rules) or q.key.draws[-1] in coming for q in self._quantities]
+        return {draw.source for draw in later}, needed
+
+    def _value(self, node: Node, state: DealState) -> Any:
+        """Return the value of a size or an event, from what has been drawn so far."""
+        values = {q: _read(q, tally) for q, tally in zip(self._quantities, state.tallies, strict=True)}
+        return defined(substitute(node, values))
 
 
-def _source(draw: Draw) -> Draw | None:
-    """Return the draw whose leftovers a draw takes from, or None for the whole deck."""
-    if place := draw.call.draws.index(draw):
-        return draw.call.draws[place - 1]
-    return draw.call.parent.draws[-1] if draw.call.parent else None
+def _read(quantity: Term, tally: Any) -> Any:
+    if type(quantity.key) is Shape:
+        return tuple(sorted((count for _, count in tally or ()), reverse=True))
+    return tally if type(quantity.key) is Last else tally or 0

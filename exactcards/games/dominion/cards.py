@@ -5,10 +5,12 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from exactcards.numbers.exact import listed, whole
+from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.text.csv_input import tidy
 
 
+@in_queries("name", "cost", "cards", "actions", "coins", "buys")
 @dataclass(frozen=True)
 class Card:
     """An action of your own, with fixed effects. It stands wherever a card's name can.
@@ -38,12 +40,15 @@ class Card:
     def __hash__(self) -> int:
         return hash(self.name)
 
+    def __lt__(self, other: "Card") -> bool:
+        return self.name < other.name
+
     def __str__(self) -> str:
         return self.name
 
 
 class _Action(Card):
-    """A built-in action. What a few of them do beyond their numbers is in `play`."""
+    """A built-in action. What a few of them do beyond their numbers is in rules.py."""
 
 
 class _Passive(Card):
@@ -167,3 +172,8 @@ def play_order(present: Iterable[Card], play: Any, catalogue: Catalogue) -> list
         if card in order[:place]:
             raise ExactCardsError(f"play lists {card} twice; each is played as often as it can be, so list it once")
     return [card for card in order if card in actions]
+
+
+def watched_cards(order: list[Card], others: Iterable[Card]) -> list[Card]:
+    """Return the cards that a turn tells apart: the actions, those that they use, and any others."""
+    return list(dict.fromkeys([*order, *(USES[card] for card in order if card in USES), *others]))

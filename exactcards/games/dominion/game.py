@@ -6,41 +6,42 @@ from typing import Any
 
 from exactcards.games.dominion.cards import STARTING_DECK, Card, Catalogue, play_order
 from exactcards.games.dominion.decklist import opening_cards, read_pile
-from exactcards.games.dominion.packed.game_questions import GameModel, Key
-from exactcards.games.dominion.packed.turns import Rules
+from exactcards.games.dominion.model import GameSetup, Key
+from exactcards.games.dominion.packed.game_questions import PackedGameModel
 from exactcards.games.dominion.strategy import Strategy, read_strategy
 from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
-from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, as_variable, quantity
 from exactcards.runtime.errors import ExactCardsError
 
 
+@in_queries("coins", "played", "owned", "turns_to", "order")
 class Game(GameObject):
     """Several turns of solitaire. Make one with `game` or `opening`."""
 
     _hint = ".coins(turn), .played(card, turn), .owned(card, turn) or .turns_to(n, card)"
 
-    def __init__(self, rules: Rules, catalogue: Catalogue, first_turn: int) -> None:
-        self._model, self._catalogue = GameModel(rules, first_turn), catalogue
-        self._rules, self._before = rules, first_turn - 1
+    def __init__(self, setup: GameSetup, catalogue: Catalogue) -> None:
+        self._model, self._catalogue = PackedGameModel(setup), catalogue
+        self._setup, self._before = setup, setup.first_turn - 1
 
     def __repr__(self) -> str:
-        return f"<a Dominion game, turns {self._before + 1} to {self._before + self._rules.turns}>"
+        return f"<a Dominion game, turns {self._before + 1} to {self._before + self._setup.turns}>"
 
     def _index(self, turn: int, earliest: int = 1) -> int:
         index = whole(turn, "the turn") - self._before
-        if not earliest <= index <= self._rules.turns:
+        if not earliest <= index <= self._setup.turns:
             raise ExactCardsError(
                 f"turn {turn} is not played; ask about turns {self._before + 1} to "
-                f"{self._before + self._rules.turns}, or play more with dominion.game(turns)"
+                f"{self._before + self._setup.turns}, or play more with dominion.game(turns)"
             )
         return index
 
     @property
     def order(self) -> tuple[str, ...]:
         """The names of the actions that get played, the most urgent first."""
-        return tuple(card.name for card in self._rules.order)
+        return tuple(card.name for card in self._setup.order)
 
     @must_be_called
     def coins(self, turn: int) -> Variable:
@@ -55,13 +56,13 @@ class Game(GameObject):
         """Return the copies of a card in the whole deck after a turn."""
         card, index = self._catalogue.find(card), self._index(turn, 0)
         if not index:
-            return as_variable(self._rules.deck.get(card, 0))
+            return as_variable(self._setup.deck.get(card, 0))
         return quantity(self._model, Key("owned", index, card), WHOLE, 0)
 
     def turns_to(self, n: int, card: str | Card) -> Variable:
         """Return the first turn after which n copies of a card are owned."""
         n, card = whole(n, "the number of copies"), self._catalogue.find(card)
-        if self._rules.deck.get(card, 0) >= n:
+        if self._setup.deck.get(card, 0) >= n:
             return as_variable(self._before)
         return quantity(self._model, Key("turns_to", n, card), WHOLE, 1) + self._before
 
@@ -70,7 +71,7 @@ def _game(turns: int, deck: dict[Card, Any], strategy: Strategy, play: Any, cata
     if any(map(is_symbolic, deck.values())):
         raise ExactCardsError("a game needs numbers for all counts; symbols work in dominion.turn")
     order = play_order([*deck, *(card for card, _ in strategy.buy)], play, catalogue)
-    return Game(Rules(deck, strategy, order, turns), catalogue, first)
+    return Game(GameSetup(deck, strategy, order, turns, first), catalogue)
 
 
 def game(

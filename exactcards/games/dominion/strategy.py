@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from exactcards.cards.pile import Pile
 from exactcards.games.dominion.cards import Card, Catalogue
 from exactcards.numbers.exact import listed, whole
 from exactcards.questions import terms
@@ -30,12 +31,16 @@ class Strategy:
         in_conditions = [leaf.key for _, condition in self.buy for leaf in terms.leaves(condition)]
         return list(dict.fromkeys([*in_conditions, *(card for card, keep in self.trash if keep)]))
 
+    def to_trash(self, hand: Pile[Card], owned: Pile[Card]) -> Card | None:
+        """Return the next card for Chapel to trash."""
+        return next((card for card, keep in self.trash if hand.copies(card) and owned.copies(card) > keep), None)
+
     def purchases(self, coins: int, buys: int, owned: Mapping[Card, int]) -> list[Card]:
         """Return what is bought. Each Buy sees what the ones before it gained."""
         bought: list[Card] = []
 
         def wanted(condition: Node) -> bool:
-            counts = {leaf: owned[leaf.key] + bought.count(leaf.key) for leaf in terms.leaves(condition)}
+            counts = {leaf: owned.get(leaf.key, 0) + bought.count(leaf.key) for leaf in terms.leaves(condition)}
             return bool(defined(substitute(condition, counts)))
 
         for _ in range(buys):

@@ -1,34 +1,35 @@
 """The turn that users hold."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from exactcards.games.chain.chain import Chain
 from exactcards.games.dominion.cards import Card, Catalogue, play_order
 from exactcards.games.dominion.decklist import read_pile
-from exactcards.games.dominion.packed.turn_questions import Setup, TurnModel
+from exactcards.games.dominion.model import Key, TurnSetup
+from exactcards.games.dominion.packed.turn_questions import PackedTurnModel
+from exactcards.games.dominion.turn_chain import TurnChain
 from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
-from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, quantity
 from exactcards.runtime.errors import ExactCardsError
 
-if TYPE_CHECKING:
-    from exactcards.games.chain.chain import Chain
 
-
+@in_queries("coins", "buys", "dealt", "drawn", "played", "chain", "order")
 class Turn(GameObject):
     """One turn, up to the moment of buying. Make one with `turn`."""
 
     _hint = ".coins, .buys, .dealt(card), .drawn(card) or .played(card)"
 
-    def __init__(self, setup: Setup, catalogue: Catalogue) -> None:
-        self._model, self._catalogue = TurnModel(setup), catalogue
+    def __init__(self, setup: TurnSetup, catalogue: Catalogue) -> None:
+        self._model, self._catalogue = PackedTurnModel(setup), catalogue
 
     def __repr__(self) -> str:
         return "<a Dominion turn>"
 
     def _measure(self, what: str, card: Card | None = None) -> Variable:
-        return quantity(self._model, (what, card), WHOLE, 0)
+        return quantity(self._model, Key(what, 1, card), WHOLE, 0)
 
     @property
     def order(self) -> tuple[str, ...]:
@@ -58,11 +59,9 @@ class Turn(GameObject):
         """Return the copies of a card put in play. One that a Throne Room doubles counts once."""
         return self._measure("played", self._catalogue.find(card))
 
-    def chain(self) -> "Chain":
+    def chain(self) -> Chain:
         """Return the turn as a chain: one step deals the hand, and each later one plays an action."""
-        from exactcards.games.dominion.turn_chain import turn_chain
-
-        return turn_chain(self._model.setup)
+        return Chain(TurnChain(self._model.setup))
 
 
 def turn(
@@ -92,4 +91,4 @@ def turn(
         raise ExactCardsError("only the deck or the draw pile can have symbolic counts; use numbers elsewhere")
     size = whole(size, "size")
     order = play_order(known[0] | known[1] | known[2], play, catalogue)
-    return Turn(Setup(known[0], known[1], known[2], size if hand is None else 0, order), catalogue)
+    return Turn(TurnSetup(known[0], known[1], known[2], size if hand is None else 0, order), catalogue)

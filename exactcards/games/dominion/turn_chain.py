@@ -1,24 +1,25 @@
-"""One turn as a state graph, with every card told apart: the reference method."""
+"""One turn as a chain, whose states a user can read."""
 
 from typing import NamedTuple, TypeAlias
 
-from flint import fmpq
-
-from exactcards.games.chain.chain import Chain
-from exactcards.games.dominion.packed.action_phase import Layer, Table, watched_cards
-from exactcards.games.dominion.packed.turn_questions import Setup
+from exactcards.games.dominion.cards import watched_cards
+from exactcards.games.dominion.model import TurnSetup
+from exactcards.games.dominion.rules import Position, TurnPlayed, with_treasures_played
+from exactcards.process.steps import Chance, Process, Stop
+from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import ExactCardsError
 
-Pile: TypeAlias = tuple[tuple[str, int], ...]
+NamedPile: TypeAlias = tuple[tuple[str, int], ...]
 
 
+@in_queries("hand", "draw", "discard", "played", "actions", "coins", "buys")
 class TurnState(NamedTuple):
     """Piles are pairs of a name and a count. `coins` includes the treasures in hand. `hand` is None at first."""
 
-    hand: Pile | None
-    draw: Pile
-    discard: Pile
-    played: Pile
+    hand: NamedPile | None
+    draw: NamedPile
+    discard: NamedPile
+    played: NamedPile
     actions: int
     coins: int
     buys: int
@@ -30,36 +31,28 @@ class TurnState(NamedTuple):
         return ", ".join(f"{count} {name}" for name, count in self.hand) + f" ({self.coins} coins)"
 
 
-def turn_chain(setup: Setup) -> Chain:
-    """Return the chain whose first step deals the hand, and whose other steps each play an action."""
-    if setup.symbolic:
-        raise ExactCardsError("the states of a turn are counts of cards, so .chain() needs numbers for all counts")
-    player = setup.player(watched_cards(setup.order, setup.cards), setup.draw)
-    layout = player.layout
-    packed: dict[TurnState, tuple[Table, int]] = {}
+class TurnChain(Process[TurnState]):
+    """The first step deals the hand, and each other plays an action."""
 
-    def pile(cards: int) -> Pile:
-        return tuple((card.name, count) for card in layout.watched if (count := layout.count(cards, card)))
+    def __init__(self, setup: TurnSetup) -> None:
+        if setup.symbolic:
+            raise ExactCardsError("the states of a turn are counts of cards, so .chain() needs numbers for all counts")
+        self._rules, self._cards = setup.rules(), watched_cards(setup.order, setup.hand | setup.draw | setup.discard)
+        self._positions: dict[TurnState, Position] = {}
+        self.start = self._shown(self._rules.start)
 
-    def moves(layer: Layer) -> list[tuple[TurnState, fmpq]]:
-        found = []
-        for table, positions in layer.items():
-            for position, weight in positions.items():
-                hand = position & player.hand_mask
-                piles = pile(hand), pile(position >> layout.bits), pile(table.discard), pile(table.played)
-                state = TurnState(*piles, table.actions, player.coins(table, hand), table.buys, table.merchants)
-                packed[state] = table._replace(orders=1), position
-                found.append((state, fmpq(weight, table.orders)))
-        return found
+    def _shown(self, now: Position) -> TurnState:
+        hand, draw, discard, played = (
+            tuple((card.name, count) for card in self._cards if (count := pile.get(card)))
+            for pile in map(dict, (now.hand, now.draw, now.discard, now.in_play))
+        )
+        first, coins = (hand, with_treasures_played(now).coins) if now.to_draw is None else (None, 0)
+        state = TurnState(first, draw, discard, played, now.actions, coins, now.buys, now.merchants)
+        self._positions[state] = now
+        return state
 
-    hand, draw, discard = (layout.pack(cards) for cards in (setup.hand, setup.draw, setup.discard))
-
-    def step(state: TurnState) -> list[tuple[TurnState, fmpq]]:
-        if state.hand is None:
-            return moves(player.start(hand, draw, discard, setup.size))
-        table, position = packed[state]
-        layer: Layer = {}
-        player.step(table, {position: 1}, layer)
-        return moves(layer)
-
-    return Chain(TurnState(None, pile(draw), pile(discard), (), 1, 0, 1, 0), step)
+    def step(self, state: TurnState) -> Chance[TurnState] | Stop:
+        step = self._rules.follow(self._positions[state])
+        if isinstance(step, Stop) or isinstance(step.moves[0][2], TurnPlayed):
+            return Stop(state)
+        return Chance([(ways, self._shown(position), None) for ways, position, _ in step.moves])

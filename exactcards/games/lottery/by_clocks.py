@@ -1,21 +1,22 @@
-"""Questions about a lottery: one entrant's place by exponential clocks, and the rest over subsets."""
+"""The shortcut for lotteries: exponential clocks."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from itertools import accumulate
 from math import lcm
 from typing import Any
 
 from exactcards.counting.clocks import Clocks, Polynomial, merge, subsets
+from exactcards.games.lottery.model import LotteryModel
+from exactcards.games.lottery.rules import LotteryRules
 from exactcards.numbers.exact import Number, is_rational
 from exactcards.numbers.field import Scalar, divide, scalar
 from exactcards.questions import terms
-from exactcards.questions.model import Law, Model, Moments, gather
-from exactcards.questions.substitution import Substituter, rewrite, substitute
+from exactcards.questions.model import Law
+from exactcards.questions.substitution import rewrite, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
 
-_TASK = "drawing the lottery", "ask about the first few places only, or round the weights"
 _SHARED_TERMS = 5000  # up to this size, one question about an entrant pays for the whole row
 
 
@@ -23,19 +24,17 @@ def _kinds(weights: Sequence[Number]) -> Counter[Number]:
     return Counter(weight for weight in weights if weight != 0)
 
 
-class LotteryModel(Model):
-    """Entrants are numbered in listed order. `picks` is how many are drawn."""
+def _only_ranks(question: Term) -> bool:
+    """Return whether a question does nothing with positions but compare them with each other."""
 
-    def __init__(self, weights: dict[Hashable, Number], picks: int) -> None:
-        super().__init__()
-        self.names, self.weights, self.picks = list(weights), list(weights.values()), picks
+    def taken_out(term: Term) -> Node:
+        between = term.op in ("<", "<=", "==") and all(isinstance(x, Term) and x.op == "leaf" for x in term.args)
+        return terms.leaf(None, term, 0, 1) if between else term
 
-    def position(self, entrant: int) -> Term:
-        return terms.leaf(self, ("position", entrant), 1, len(self.names))
+    return all(leaf.model is None for leaf in terms.leaves(rewrite(question, taken_out)))
 
-    def pick(self, place: int) -> Term:
-        return terms.leaf(self, ("pick", place))
 
+class LotteryByClocks(LotteryModel):
     def _as_position(self, term: Term) -> Node:
         if term.op == "==":
             first, name = term.args
@@ -43,33 +42,37 @@ class LotteryModel(Model):
                 return terms.compare("==", self.position(self.names.index(name)), first.key[1])
         return term
 
-    def solve(self, question: Term) -> Law:
-        question = rewrite(question, self._as_position)
+    def shortcut(self, question: Term) -> Law | None:
+        """Clocks apply to one entrant's place. They also show that others don't change the order of a few."""
+        if (restated := rewrite(question, self._as_position)) is not question:
+            return self.law(restated)
         asked = terms.leaves(question)
-        with meter().task(*_TASK):
-            if len(asked) != 1 or asked[0].key[0] != "position":
-                return self._over_subsets(question) if asked else Law({question: 1})
-            small = all(map(is_rational, self.weights)) and subsets(_kinds(self.weights), self.picks) <= _SHARED_TERMS
-            if small and question is not asked[0]:
-                return self.through_leaf(question)
-            return self._by_clocks(question, asked[0])
-
-    def _by_clocks(self, question: Term, position: Term) -> Law:
-        clocks, densities, otherwise = self._densities(question, position)
+        if any(quantity.key[0] == "pick" for quantity in asked):
+            return None
+        if len(asked) > 1:
+            named = [[quantity.key[1]] for quantity in asked]
+            is_enough = self.picks == len(self.names) and _only_ranks(question)
+            return self.played(LotteryRules(self.weights, len(named), named), question) if is_enough else None
+        is_small = all(map(is_rational, self.weights)) and subsets(_kinds(self.weights), self.picks) <= _SHARED_TERMS
+        if is_small and question is not asked[0]:
+            return self.through_leaf(question)
+        clocks, densities, otherwise = self._densities(question, asked[0])
         chances = {value: clocks.integral(density) for value, density in densities.items()}
         return Law(chances | {otherwise: 1 - sum(chances.values())})
 
-    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
-        asked = terms.leaves(x)
-        if order == 1 and type(by) is not Term and len(asked) == 1 and asked[0].key[0] == "position":
-            prizes = [substitute(x, {asked[0]: place + 1}) for place in range(len(self.names))]
-            if all(map(is_rational, prizes)):  # the mean prize is then a single integral
-                scale = lcm(*(prize.denominator for prize in prizes))
-                with meter().task(*_TASK):
-                    clocks, densities, last = self._densities(x, asked[0])
-                    paid = sum((part * int((prize - last) * scale) for prize, part in densities.items()), clocks.zero)
-                    return {by: Moments(1, scalar(last) + divide(clocks.integral(paid), scale))}
-        return super().moments(x, by, order)
+    def mean_shortcut(self, x: Term) -> Scalar | None:
+        """Return the mean of a rational prize for one entrant's place, which is a single integral."""
+        position, *others = terms.leaves(x)
+        if others or position.key[0] != "position":
+            return None
+        prizes = [substitute(x, {position: place + 1}) for place in range(len(self.names))]
+        if not all(map(is_rational, prizes)):
+            return None
+        scale = lcm(*(prize.denominator for prize in prizes))
+        with meter().task(*self.task):
+            clocks, densities, last = self._densities(x, position)
+            paid = sum((part * int((prize - last) * scale) for prize, part in densities.items()), clocks.zero)
+            return scalar(last) + divide(clocks.integral(paid), scale)
 
     def _densities(self, question: Term, position: Term) -> tuple[Clocks, dict[Any, Polynomial], Any]:
         """Return a density for each value of a question about one entrant, but for one value that takes the rest.
@@ -105,63 +108,3 @@ class LotteryModel(Model):
             [clocks.ending(short) for short in accumulate(table, initial=clocks.zero)] for table in (before, after)
         ]
         return [before[j] * rings[1][picks - j] + rings[0][j] * after[picks - j] for j in range(picks + 1)]
-
-    def _lumps(self, question: Term) -> list[list[int]]:
-        """Return the entrants that matter, in kinds that the question does not tell apart."""
-        keys = [quantity.key for quantity in terms.leaves(question)]
-        if any(what == "pick" for what, _ in keys):
-            return [[entrant] for entrant in range(len(self.names))]
-        named = [entrant for _, entrant in keys]
-        all_drawn = self.picks == len(self.names)
-
-        def ranking(term: Term) -> Node:
-            between = term.op in ("<", "<=", "==") and all(type(x) is Term and x.op == "leaf" for x in term.args)
-            return terms.leaf(None, term, 0, 1) if between else term
-
-        if all_drawn and all(leaf.model is None for leaf in terms.leaves(rewrite(question, ranking))):
-            return [[entrant] for entrant in named]  # other clocks do not change the order of these
-        kinds = defaultdict(list)
-        for entrant, weight in enumerate(self.weights):
-            side = None if all_drawn else sum(other < entrant for other in named)
-            kinds[entrant if entrant in named else (weight, side)].append(entrant)
-        return list(kinds.values())
-
-    def _over_subsets(self, question: Term) -> Law:
-        """Draw one entrant at a time. In a remainder, a position counts from the next pick."""
-        asked, kinds, gauge = terms.leaves(question), self._lumps(question), meter()
-        weights = [scalar(self.weights[kind[0]]) for kind in kinds]
-        states: dict[tuple[Node, tuple[int, ...]], Scalar] = {(question, tuple(map(len, kinds))): 1}
-        found, fold = [], Substituter(asked)
-        for place in range(1, self.picks + 1):
-            drawn = [self._drawing(asked, kind[0], place) for kind in kinds]
-            following: dict[tuple[Node, tuple[int, ...]], Scalar] = defaultdict(int)
-            for (remainder, left), chance in states.items():
-                gauge.states(len(following))
-                chance = divide(chance, sum(w * count for w, count in zip(weights, left, strict=True)))
-                for i, count in enumerate(left):
-                    if count and weights[i]:
-                        rest = fold(remainder, drawn[i])
-                        after = (*left[:i], count - 1, *left[i + 1 :]) if type(rest) is Term else ()
-                        following[rest, after] += chance * weights[i] * count
-            found += [(rest, chance) for (rest, _), chance in following.items() if type(rest) is not Term]
-            states = {state: chance for state, chance in following.items() if type(state[0]) is Term}
-        for (remainder, left), chance in states.items():
-            gauge.tick()
-            order = sorted(entrant for kind, count in zip(kinds, left, strict=True) for entrant in kind[:count])
-            values = {
-                q: order.index(q.key[1]) + 1 if q.key[0] == "position" else self.names[order[q.key[1] - self.picks - 1]]
-                for q in terms.leaves(remainder)
-            }
-            found.append((substitute(remainder, values), chance))
-        return Law(gather(found))
-
-    def _drawing(self, asked: list[Term], entrant: int, place: int) -> tuple[Node, ...]:
-        """Return what each leaf becomes when an entrant takes a place."""
-        values: list[Node] = []
-        for quantity in asked:
-            what, which = quantity.key
-            if what == "position":
-                values.append(1 if which == entrant else terms.linear(1, [(quantity, 1)]))
-            else:
-                values.append(self.names[entrant] if which == place else quantity)
-        return tuple(values)

@@ -3,20 +3,21 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from exactcards.games.lottery.by_clocks import LotteryModel
+from exactcards.games.lottery.by_clocks import LotteryByClocks
 from exactcards.numbers.exact import amount, listed, outcome, whole
 from exactcards.questions.domains import WHOLE, Choices
-from exactcards.questions.game_object import GameObject
+from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.variables import Variable, variable
 from exactcards.runtime.errors import ExactCardsError, shown
 
 
+@in_queries("position", "pick")
 class Lottery(GameObject):
     """An order of entrants, drawn by weight. Make one with `lottery`."""
 
     _hint = ".position(name) or .pick(k)"
 
-    def __init__(self, model: LotteryModel) -> None:
+    def __init__(self, model: LotteryByClocks) -> None:
         self._model = model
         self._names = Choices(model.names, "an entrant of this lottery")
 
@@ -50,4 +51,4 @@ def lottery(weights: Mapping[Any, Any] | Iterable[Any], *, picks: int | None = N
         raise ExactCardsError("a lottery needs an entrant with a weight above 0, as in lottery([3, 2, 1])")
     if picks is not None and whole(picks, "picks") > len(chances):
         raise ExactCardsError(f"picks={picks} is more than the {len(chances)} entrants; lower it")
-    return Lottery(LotteryModel(chances, drawable if picks is None else min(whole(picks, "picks"), drawable)))
+    return Lottery(LotteryByClocks(chances, drawable if picks is None else min(whole(picks, "picks"), drawable)))

@@ -1,8 +1,8 @@
-"""Questions about a race, answered by exponential clocks.
+"""The shortcut for races: exponential clocks.
 
 A group wins at time t if its last needed card rings then, while every other group is still short. The groups'
 clocks are independent, so that density is a product with one factor a group. It has no more terms than the
-race has states, and usually far fewer, so this method is always the default.
+race has states, and usually far fewer, so it applies to every race.
 """
 
 from collections import defaultdict
@@ -10,54 +10,48 @@ from math import perm, prod
 from typing import Any
 
 from exactcards.counting.clocks import Clocks, Polynomial, merge, pooled, subsets
-from exactcards.games.race.repeat_clocks import HitClocks
-from exactcards.games.race.setup import Group, Rules
+from exactcards.games.race.model import RaceModel
+from exactcards.games.race.repeat_clocks import RepeatClocks
+from exactcards.games.race.setup import Group, RaceSetup
 from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, divide, total
+from exactcards.numbers.field import Scalar, add_up, divide
 from exactcards.questions import terms
-from exactcards.questions.model import Law, Model, Moments, gather, refuse_unbounded, settled_from
+from exactcards.questions.model import Law, Moments, gather, refuse_unbounded, settled_from
 from exactcards.questions.substitution import Substituter, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
+from exactcards.runtime.method import by_graph
 
 _SHARED_TERMS = 20_000  # up to this size, one question about a quantity pays for its whole law
 
 
-class RaceModel(Model):
-    def __init__(self, rules: Rules) -> None:
-        super().__init__()
-        self.rules = rules
-        most = None
-        if not rules.replace or (rules.repeats and not rules.blanks):
-            most = sum(group.need - 1 for group in rules.groups) + 1 + sum(rules.blanks.values())
-        self.winner = terms.leaf(self, "winner")
-        self.draws = terms.leaf(self, "draws", 1, most)
-        self.drawn = {g.name: terms.leaf(self, ("drawn", g.name), 0, g.need) for g in rules.groups}
-        self._terms = prod(subsets(group.kinds, group.need) for group in rules.groups)
-        self._kinds = pooled([group.kinds for group in rules.groups])
+class RaceByClocks(RaceModel):
+    task = "integrating over the race's clocks", "use fewer distinct weights, or smaller ones"
 
-    def is_total(self, quantity: Term) -> bool:
-        return quantity is self.draws and self.rules.replace
+    def __init__(self, setup: RaceSetup) -> None:
+        super().__init__(setup)
+        self._terms = prod(subsets(group.kinds, group.need) for group in setup.groups)
+        self._kinds = pooled([group.kinds for group in setup.groups])
 
     def _clocks(self, counting: bool) -> Any:
         """Return the clocks for a question, which involve the blanks only if it counts draws."""
-        if self.rules.repeats:
-            return HitClocks(self.rules)
+        if self.setup.repeats:
+            return RepeatClocks(self.setup)
         if not counting:
             return Clocks(self._kinds, self._terms)
-        kinds, blanks = pooled([self._kinds, self.rules.blanks]), self.rules.blanks
-        if self.rules.replace:
+        kinds, blanks = pooled([self._kinds, self.setup.blanks]), self.setup.blanks
+        if self.setup.replace:
             return Clocks(kinds, self._terms)
         return Clocks(kinds, self._terms * subsets(blanks, sum(blanks.values())), self.draws.high)
 
     def _factors(self, clocks: Any, group: Group, apart: bool, marking: bool) -> tuple[Any, Polynomial]:
         """Return a group's chances of being short (by count, if `apart`) and the density of its win."""
-        if apart or marking or self.rules.repeats:
+        if apart or marking or self.setup.repeats:
             table = clocks.exactly(group.kinds, group.need)
             short = sum(table, clocks.zero)
         else:
             table, short = [], clocks.short_of(group.kinds, group.need)
-        wins = clocks.last_hit(group.kinds, group.need) if self.rules.repeats else clocks.ending(short)
+        wins = clocks.last_hit(group.kinds, group.need) if self.setup.repeats else clocks.ending(short)
         if marking:
             table = [clocks.marked(chance, j) for j, chance in enumerate(table)]
             short, wins = sum(table, clocks.zero), clocks.marked(wins, group.need)
@@ -67,11 +61,11 @@ class RaceModel(Model):
         """Return the density of the race's end for each remainder. With replacement, `draws` stays open."""
         asked = terms.leaves(question)
         clocks = self._clocks(timed or self.draws in asked)
-        marking = self.draws in asked and not self.rules.replace
+        marking = self.draws in asked and not self.setup.replace
         going: dict[Node, Polynomial] = {question: clocks.one}
         won: dict[Node, Polynomial] = {}
-        gauge, last = meter(), self.rules.groups[-1]
-        for group in self.rules.groups:
+        gauge, last = meter(), self.setup.groups[-1]
+        for group in self.setup.groups:
             drawn = self.drawn[group.name]
             losing, wins = self._factors(clocks, group, drawn in asked, marking)
             fold = Substituter([drawn])
@@ -91,7 +85,7 @@ class RaceModel(Model):
         return clocks, self._count_draws(clocks, won) if marking else won
 
     def _count_draws(self, clocks: Clocks, densities: dict[Node, Polynomial]) -> dict[Node, Polynomial]:
-        table = clocks.exactly(self.rules.blanks, sum(self.rules.blanks.values()) + 1)
+        table = clocks.exactly(self.setup.blanks, sum(self.setup.blanks.values()) + 1)
         blanks = sum((clocks.marked(chance, j) for j, chance in enumerate(table)), clocks.zero)
         counted: dict[Node, Polynomial] = {}
         for remainder, density in densities.items():
@@ -105,15 +99,14 @@ class RaceModel(Model):
             return False
         return self._terms <= _SHARED_TERMS or all(type(w) is int and w <= 100 for w in self._kinds)
 
-    def solve(self, question: Term) -> Law:
+    def shortcut(self, question: Term) -> Law:
         asked = terms.leaves(question)
-        if len(asked) == 1 and question is not asked[0] and not self.is_total(asked[0]) and self._is_small():
+        if len(asked) == 1 and question is not asked[0] and not self.is_running_total(asked[0]) and self._is_small():
             return self.through_leaf(question)
-        with meter().task("integrating over the race's clocks", "use fewer distinct weights, or smaller ones"):
-            clocks, densities = self._densities(question)
-            if not self.rules.replace:
-                return Law(clocks.chances(densities))
-            return Law(gather(pair for item in densities.items() for pair in self._by_draws(clocks, *item)))
+        clocks, densities = self._densities(question)
+        if not self.setup.replace:
+            return Law(clocks.chances(densities))
+        return Law(gather(pair for item in densities.items() for pair in self._by_draws(clocks, *item)))
 
     def _early_ends(self, clocks: Any, remainder: Node, density: Polynomial) -> list[Scalar]:
         """Return the chance of ending at draw 1, 2, ... with replacement, for as long as a remainder tells them apart.
@@ -131,21 +124,23 @@ class RaceModel(Model):
         decays = list(clocks.decays(density)) if settled > 1 else []
         for n in range(settled - 1):
             gauge.tick()
-            weight = total(c * perm(n, m) * (rate - k) ** (n - m) for c, k, m in decays if m <= n)
+            weight = add_up(c * perm(n, m) * (rate - k) ** (n - m) for c, k, m in decays if m <= n)
             found.append(divide(weight, rate ** (n + 1)))
         return found
 
     def _by_draws(self, clocks: Any, remainder: Node, density: Polynomial) -> list[tuple[Node, Scalar]]:
         """Return the values of a remainder that may depend on the draws with replacement, and their chances."""
         early = self._early_ends(clocks, remainder, density)
-        chances = [*early, clocks.integral(density) - total(early)]
+        chances = [*early, clocks.integral(density) - add_up(early)]
         return [(substitute(remainder, {self.draws: n}), chance) for n, chance in enumerate(chances, 1)]
 
     def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
         constant, items = terms.summands(x)
         factor = dict(items).get(self.draws)
-        if not self.rules.replace or factor is None:
+        if not self.setup.replace or factor is None:
             return super().moments(x, by, order)
+        if by_graph.get():
+            return self.moments_by_rules(x, by, order)
         rest = terms.linear(constant, [item for item in items if item[0] is not self.draws])
         clocks, densities = self._densities(terms.together(rest, by), timed=True)
         rate, found = clocks.total_rate, defaultdict(list)

@@ -1,26 +1,26 @@
 """The race that users hold."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from exactcards.games.race.by_clocks import RaceModel
-from exactcards.games.race.setup import Rules, read_rules
+from exactcards.games.chain.chain import Chain
+from exactcards.games.race.by_clocks import RaceByClocks
+from exactcards.games.race.rules import RaceRules
+from exactcards.games.race.setup import RaceSetup, read_setup
 from exactcards.questions.domains import WHOLE, Choices
-from exactcards.questions.game_object import GameObject, must_be_called
+from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, variable
 
-if TYPE_CHECKING:
-    from exactcards.games.chain.chain import Chain
 
-
+@in_queries("winner", "draws", "drawn", "chain")
 class Race(GameObject):
     """Weighted draws until some group has enough of its cards. Make one with `race`."""
 
     _hint = ".winner, .draws or .drawn(group)"
 
-    def __init__(self, rules: Rules) -> None:
-        self._model = RaceModel(rules)
-        self._names = Choices([group.name for group in rules.groups], "a group of this race")
+    def __init__(self, setup: RaceSetup) -> None:
+        self._model = RaceByClocks(setup)
+        self._names = Choices([group.name for group in setup.groups], "a group of this race")
 
     def __repr__(self) -> str:
         return f"<a race of {len(self._names.values)} groups>"
@@ -40,11 +40,9 @@ class Race(GameObject):
         """Return a group's count toward its need when the race ends."""
         return variable(self._model.drawn[self._names.check(group)], WHOLE)
 
-    def chain(self) -> "Chain":
+    def chain(self) -> Chain:
         """Return the race as a chain of one step a draw. Each state has ``.drawn`` and ``.winner``."""
-        from exactcards.games.race.rules import race_chain
-
-        return race_chain(self._model.rules)
+        return Chain(RaceRules(self._model.setup))
 
 
 def race(
@@ -64,4 +62,4 @@ def race(
     >>> P(race({"a": [1, 2], "b": [3, 4, 5]}).winner == "a")
     503/2145
     """
-    return Race(read_rules(groups, need, replace, repeats, blanks))
+    return Race(read_setup(groups, need, replace, repeats, blanks))

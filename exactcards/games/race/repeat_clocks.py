@@ -9,25 +9,25 @@ from collections.abc import Iterator
 from flint import fmpq, fmpq_poly
 
 from exactcards.counting.clocks import Kinds, Polynomial, Sparse, integrate, nonzero, pooled
-from exactcards.games.race.setup import Rules
+from exactcards.games.race.setup import RaceSetup
 from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, scalar, total
+from exactcards.numbers.field import Scalar, add_up, scalar
 from exactcards.runtime.limits import meter
 
 
 def _rate(kinds: Kinds) -> Scalar:
-    return total(scalar(weight) * count for weight, count in kinds.items())
+    return add_up(scalar(weight) * count for weight, count in kinds.items())
 
 
-class HitClocks:
+class RepeatClocks:
     """Has the methods of Clocks that a race with replacement uses."""
 
-    def __init__(self, rules: Rules) -> None:
-        kinds = pooled([group.kinds for group in rules.groups])
-        hits = sum(group.need for group in rules.groups)
+    def __init__(self, setup: RaceSetup) -> None:
+        kinds = pooled([group.kinds for group in setup.groups])
+        hits = sum(group.need for group in setup.groups)
         meter().states(hits * hits // 20, "terms")
         self._group_rate = _rate(kinds)
-        self.total_rate = self._group_rate + _rate(rules.blanks)
+        self.total_rate = self._group_rate + _rate(setup.blanks)
         self.one: Polynomial = fmpq_poly([1]) if all(map(is_rational, kinds)) else Sparse({0: fmpq(1)})
         self.zero: Polynomial = self.one - self.one
 

@@ -1,13 +1,16 @@
-"""A race as a state graph: the reference method."""
+"""The rules of a race."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from exactcards.games.chain.chain import Chain
-from exactcards.games.race.setup import Rules
-from exactcards.numbers.field import Scalar, divide, scalar, total
+from exactcards.cards.pile import Pile
+from exactcards.games.race.setup import RaceSetup
+from exactcards.numbers.field import add_up, scalar
+from exactcards.process.steps import Chance, Process, Stop
+from exactcards.questions.game_object import in_queries
 
 
+@in_queries("drawn", "winner")
 class RaceState(NamedTuple):
     """The cards drawn so far: a count for each weight of each group, then for the blanks."""
 
@@ -18,30 +21,36 @@ class RaceState(NamedTuple):
         return " | ".join(",".join(map(str, counts)) for counts in self.drawn if counts)
 
 
-def race_chain(rules: Rules) -> Chain:
-    """Return the chain that takes one step a draw."""
-    piles = [[(scalar(w), count) for w, count in group.kinds.items()] for group in rules.groups]
-    piles.append([(scalar(w), count) for w, count in rules.blanks.items()])
-    if rules.repeats:  # the cards of a group are then all alike
-        piles = [[(total(w * count for w, count in pile), 1)] if pile else [] for pile in piles]
+class RaceRules(Process[RaceState]):
+    """Each step draws one card. The first group to have as many as it needs wins."""
 
-    def step(state: RaceState) -> list[tuple[RaceState, Scalar]]:
-        if any(sum(counts) >= group.need for counts, group in zip(state.drawn, rules.groups, strict=False)):
-            return []
-        moves = []
-        for g, (pile, counts) in enumerate(zip(piles, state.drawn, strict=True)):
-            group = rules.groups[g] if g < len(rules.groups) else None
-            for k, (weight, size) in enumerate(pile):
-                fresh = size if rules.repeats else size - counts[k]
-                if rules.replace and group is None:
-                    fresh = 0
-                if fresh:
-                    after = (*counts[:k], counts[k] + 1, *counts[k + 1 :])
-                    winner = group.name if group and sum(after) == group.need else None
-                    moves.append((RaceState((*state.drawn[:g], after, *state.drawn[g + 1 :]), winner), weight * fresh))
-                if rules.replace and fresh < size:
-                    moves.append((state, weight * (size - fresh)))
-        mass = total(weight for _, weight in moves)
-        return [(target, divide(weight, mass)) for target, weight in moves]
+    def __init__(self, setup: RaceSetup) -> None:
+        self._setup = setup
+        groups = [*(group.kinds for group in setup.groups), setup.blanks]
+        kinds = [[(scalar(weight), copies) for weight, copies in group.items()] for group in groups]
+        if setup.repeats:  # it then makes no difference which card of a group is drawn
+            kinds = [[(add_up(weight * copies for weight, copies in group), 1)] if group else [] for group in kinds]
+        self._weights = {(g, k): weight for g, group in enumerate(kinds) for k, (weight, _) in enumerate(group)}
+        self._cards = Pile.of({(g, k): kinds[g][k][1] for g, k in self._weights})
+        self._whole_weight = add_up(weight for weight, _, _ in self._cards.draws(self._weights))
+        self.start = RaceState(tuple((0,) * len(group) for group in kinds))
 
-    return Chain(RaceState(tuple((0,) * len(pile) for pile in piles)), step)
+    def _counting(self, state: RaceState) -> Pile[tuple[int, int]]:
+        """Return the cards whose draw would be noted. With replacement a blank never is."""
+        setup = self._setup
+        cards = {(g, k): copies for (g, k), copies in self._cards if g < len(setup.groups) or not setup.replace}
+        return Pile.of(cards if setup.repeats else {(g, k): n - state.drawn[g][k] for (g, k), n in cards.items()})
+
+    def _after(self, state: RaceState, g: int, k: int) -> RaceState:
+        counts, groups = state.drawn[g], self._setup.groups
+        counts = (*counts[:k], counts[k] + 1, *counts[k + 1 :])
+        has_won = g < len(groups) and sum(counts) == groups[g].need
+        return RaceState((*state.drawn[:g], counts, *state.drawn[g + 1 :]), groups[g].name if has_won else None)
+
+    def step(self, state: RaceState) -> Chance[RaceState] | Stop:
+        if any(sum(counts) == group.need for counts, group in zip(state.drawn, self._setup.groups, strict=False)):
+            return Stop(state)
+        moves = [(w, self._after(state, *kind), None) for w, kind, _ in self._counting(state).draws(self._weights)]
+        if self._setup.replace:  # any other card goes back and changes nothing
+            moves.append((self._whole_weight - add_up(weight for weight, _, _ in moves), state, None))
+        return Chance(moves)

@@ -1,4 +1,4 @@
-"""The rules of one race, checked and copied from a user's arguments."""
+"""The cards and options of one race, checked and copied from a user's arguments."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
@@ -25,7 +25,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Rules:
+class RaceSetup:
     groups: tuple[Group, ...]
     blanks: Kinds
     replace: bool
@@ -56,8 +56,8 @@ def _needs(need: Any, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
     return dict(zip(sizes, need, strict=True))
 
 
-def read_rules(groups: Any, need: Any, replace: Any, repeats: Any, blanks: Any) -> Rules:
-    """Return the rules of a race, or raise at the first slip in them."""
+def read_setup(groups: Any, need: Any, replace: Any, repeats: Any, blanks: Any) -> RaceSetup:
+    """Return the setup of a race, or raise at the first slip in them."""
     for name, flag in (("replace", replace), ("repeats", repeats)):
         if not isinstance(flag, bool):
             raise ExactCardsError(f"{name} must be True or False, not {shown(flag)}")
@@ -80,7 +80,7 @@ def read_rules(groups: Any, need: Any, replace: Any, repeats: Any, blanks: Any) 
                 "or let a card count again with replace=True, repeats=True"
             )
         built.append(Group(name, _kinds(cards, owner), count))
-    rules = Rules(tuple(built), _kinds(listed(blanks, "blanks"), "the blanks"), replace, repeats)
-    if not any(map(rules.can_win, built)):
+    setup = RaceSetup(tuple(built), _kinds(listed(blanks, "blanks"), "the blanks"), replace, repeats)
+    if not any(map(setup.can_win, built)):
         raise ExactCardsError("no group can win, since each needs a card of weight 0; give those cards weight")
-    return rules
+    return setup

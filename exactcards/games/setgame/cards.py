@@ -5,11 +5,14 @@ from collections.abc import Hashable, Sequence
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
+from exactcards.questions.game_object import in_queries
+
 Card: TypeAlias = Sequence[Hashable]
 
 PHASINGS = ("uniform", "diverse", "broken")
 
 
+@in_queries("string", "disposition", "phases", "phasing", "sets")
 class Description(NamedTuple):
     """What a collection of cards is."""
 

@@ -12,13 +12,16 @@ from exactcards.games.setgame import counting
 from exactcards.games.setgame.cards import PHASINGS, Description, describe
 from exactcards.games.setgame.model import SetModel
 from exactcards.numbers.exact import answer, listed, outcome, whole
+from exactcards.questions.asking import distribution
 from exactcards.questions.domains import WHOLE, Choices, Pattern, partitions
-from exactcards.questions.game_object import GameObject
+from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.variables import Variable, quantity
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter, metered
+from exactcards.runtime.method import by_graph
 
 
+@in_queries("string", "disposition", "phases", "phasing", "sets")
 class Collection(GameObject):
     """Distinct cards dealt at random. Make one with `SetPack.deal`."""
 
@@ -67,6 +70,7 @@ class Collection(GameObject):
         return quantity(self._model, "sets", WHOLE, 0)
 
 
+@in_queries("deal", "strings", "classify", "collections")
 class SetPack(GameObject):
     """One card for each choice of a value for every property. Make one with `set_pack`."""
 
@@ -93,6 +97,9 @@ class SetPack(GameObject):
     def strings(self, k: int | None = None) -> dict[str, sympy.Expr]:
         """Return the number of k-card collections with each string that occurs. By default k is `values`."""
         with metered():
+            if by_graph.get():
+                chances = distribution(self.deal(self._count(k)).string)
+                return {string: chance * comb(self._size, self._count(k)) for string, chance in chances.items()}
             counts = counting.count_strings(self._properties, counting.gluings(self._values, self._count(k)))
             return {counting.spelt(string): answer(many * each) for string, many, each in counts}
 

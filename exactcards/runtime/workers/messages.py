@@ -24,6 +24,7 @@ class Order(NamedTuple):
 
     job: Job
     limits: Limits
+    by_graph: bool
     journal: Journal
 
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from exactcards.runtime.errors import BudgetError, ExactCardsError
 from exactcards.runtime.limits import Meter, limits
+from exactcards.runtime.method import by_graph
 from exactcards.runtime.workers.messages import Job, JobDone, Journal, Order, Status, StepDone, for_child, receive, send
 
 _LOOK_EVERY = 0.02  # seconds
@@ -77,7 +78,7 @@ class _Worker:
         """Hand over a job. The worker's slow steps are added to the journal as they finish."""
         self._journal, self.status, self.done = journal, None, None
         with suppress(OSError):  # a worker that has died is found out at the next look
-            send(self._orders, Order(job, limits.get(), journal))
+            send(self._orders, Order(job, limits.get(), by_graph.get(), journal))
 
     def _overrun(self, pid: int, meter: Meter) -> BudgetError | None:
         import psutil

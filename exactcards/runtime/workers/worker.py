@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 from exactcards.runtime import limits
 from exactcards.runtime.errors import BudgetError, ExactCardsError, open_places
 from exactcards.runtime.files import write_any_text
+from exactcards.runtime.method import by_graph
 from exactcards.runtime.workers.messages import Job, JobDone, Order, Status, from_parent, receive, send
 from exactcards.runtime.workers.steps import Steps, steps_of_job
 
@@ -48,6 +49,7 @@ def _carry_out(order: Order, reports: BinaryIO) -> None:
     steps = Steps(order.journal, partial(send, reports))
     steps_of_job.set(steps)
     limits.limits.set(order.limits)
+    by_graph.set(order.by_graph)
     limits.observer.set(lambda meter: send(reports, Status(os.getpid(), meter, steps.current, open_places.get())))
     outcome = outcome_of(order.job)
     with suppress(OSError):

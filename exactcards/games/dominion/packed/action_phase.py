@@ -1,7 +1,7 @@
 """The action phase of one turn, played from every possible draw at once.
 
 Plain cards are drawn as one kind, and valued only afterwards. Weights count ordered draws, so they stay whole
-numbers, and all positions that share a Table share its denominator.
+numbers, and all positions that share a TurnSoFar share its denominator.
 """
 
 from collections import defaultdict
@@ -26,7 +26,7 @@ from exactcards.runtime.limits import meter
 _CHAPEL_TRASHES = 4
 
 
-class Table(NamedTuple):
+class TurnSoFar(NamedTuple):
     """All of a turn's state but the hand and the draw pile. Piles are packed as in Layout."""
 
     discard: int
@@ -44,14 +44,10 @@ class Table(NamedTuple):
     orders: int = 1  # the ways to make all draws so far: the denominator
 
 
-# A position is the hand plus the draw pile shifted past it.
+# A position is a hand and a draw pile in one int, with the pile in the higher bits. So a draw is a single addition:
+# to move the cards h, add h - (h << bits). Each position is mapped to the number of ordered draws that lead to it.
 Positions: TypeAlias = dict[int, int]
-Layer: TypeAlias = dict[Table, Positions]
-
-
-def watched_cards(order: Sequence[Card], others: Iterable[Card]) -> list[Card]:
-    """Return the cards that need a slot of their own: the actions, those that they use, and any others."""
-    return list(dict.fromkeys([*order, *(USES[card] for card in order if card in USES), *others]))
+Layer: TypeAlias = dict[TurnSoFar, Positions]
 
 
 class Player:
@@ -73,8 +69,8 @@ class Player:
             self._choices[hand] = (held[doubled], 1 + doubled) if len(held) > doubled else None
         return self._choices[hand]
 
-    def _played(self, table: Table, hand: int, card: Card, times: int) -> Table:
-        """Return the table after an action, but for the cards that it draws."""
+    def _played(self, so_far: TurnSoFar, hand: int, card: Card, times: int) -> TurnSoFar:
+        """Return the turn after an action, but for the cards that it draws."""
         layout = self.layout
         laid = layout.unit(card) + (layout.unit(THRONE_ROOM) if times == 2 else 0)
         hand -= laid
@@ -89,33 +85,35 @@ class Player:
         elif card == CHAPEL:
             room = _CHAPEL_TRASHES * times
             for victim, spare in self.spare:
-                spare += layout.count(table.gained, victim) - layout.count(table.trashed + trashed, victim)
+                spare += layout.count(so_far.gained, victim) - layout.count(so_far.trashed + trashed, victim)
                 taken = max(0, min(room, spare, layout.count(hand - trashed, victim)))
                 trashed += layout.unit(victim) * taken
                 room -= taken
-        return table._replace(
-            discard=table.discard + discarded + gained,
-            actions=table.actions - 1 + card.actions * times,
-            coins=table.coins + coins,
-            buys=table.buys + card.buys * times,
-            merchants=table.merchants + times * (card == MERCHANT),
-            played=table.played + laid,
-            gone=table.gone + laid + discarded + trashed,
-            trashed=table.trashed + trashed,
-            gained=table.gained + gained,
+        return so_far._replace(
+            discard=so_far.discard + discarded + gained,
+            actions=so_far.actions - 1 + card.actions * times,
+            coins=so_far.coins + coins,
+            buys=so_far.buys + card.buys * times,
+            merchants=so_far.merchants + times * (card == MERCHANT),
+            played=so_far.played + laid,
+            gone=so_far.gone + laid + discarded + trashed,
+            trashed=so_far.trashed + trashed,
+            gained=so_far.gained + gained,
         )
 
-    def _draw(self, table: Table, positions: Iterable[tuple[int, int]], cards: int, removed: int, into: Layer) -> None:
+    def _draw(
+        self, so_far: TurnSoFar, positions: Iterable[tuple[int, int]], cards: int, removed: int, into: Layer
+    ) -> None:
         """Draw cards in some positions, after `removed` has left the hand, and add the results to a layer."""
         layout, bits, mask = self.layout, self.layout.bits, self.hand_mask
-        left = table.left
-        if cards > left and table.discard:  # the whole pile is drawn, and the discards become the next one
-            fresh = table.discard << bits
+        left = so_far.left
+        if cards > left and so_far.discard:  # the whole pile is drawn, and the discards become the next one
+            fresh = so_far.discard << bits
             positions = [((position & mask) + (position >> bits) + fresh, w) for position, w in positions]
-            table = table._replace(discard=0, reshuffled=True)
+            so_far = so_far._replace(discard=0, reshuffled=True)
             cards, left = cards - left, layout.size(fresh >> bits)
         cards = min(cards, left)
-        target = into.setdefault(table._replace(left=left - cards, orders=table.orders * perm(left, cards)), {})
+        target = into.setdefault(so_far._replace(left=left - cards, orders=so_far.orders * perm(left, cards)), {})
         get, known = target.get, self._moves
         for position, weight in positions:
             pile = position >> bits
@@ -128,20 +126,22 @@ class Player:
                 target[after] = get(after, 0) + weight * ways
 
     def start(self, hand: int, draw: int, discard: int, cards: int, note: int = 0) -> Layer:
-        """Return the first hands. `note` masks the slots whose counts in them are to be remembered."""
+        """Return the first hands. `note` masks the fields whose counts in them are to be remembered."""
         layer: Layer = {}
-        self._draw(Table(discard, self.layout.size(draw)), [(hand + (draw << self.layout.bits), 1)], cards, 0, layer)
+        self._draw(
+            TurnSoFar(discard, self.layout.size(draw)), [(hand + (draw << self.layout.bits), 1)], cards, 0, layer
+        )
         if not note:
             return layer
         noted: Layer = defaultdict(dict)
-        for table, positions in layer.items():
+        for so_far, positions in layer.items():
             for position, weight in positions.items():
-                noted[table._replace(dealt=position & note)][position] = weight
+                noted[so_far._replace(dealt=position & note)][position] = weight
         return noted
 
-    def step(self, table: Table, positions: Positions, into: Layer) -> Iterable[tuple[int, int]]:
+    def step(self, so_far: TurnSoFar, positions: Positions, into: Layer) -> Iterable[tuple[int, int]]:
         """Play one action in each position that has one, and return the others, where the phase is over."""
-        if not table.actions:
+        if not so_far.actions:
             return positions.items()
         mask, choices = self.hand_mask, self._choices
         by_choice = defaultdict(list)
@@ -152,27 +152,27 @@ class Player:
         for (choice, hand), items in by_choice.items():
             if choice:
                 card = self.order[choice[0]]
-                after = self._played(table, hand, card, choice[1])
-                self._draw(after, items, card.cards * choice[1], after.gone - table.gone, into)
+                after = self._played(so_far, hand, card, choice[1])
+                self._draw(after, items, card.cards * choice[1], after.gone - so_far.gone, into)
         return by_choice.get((None, 0), ())
 
-    def finish(self, layer: Layer) -> Iterator[tuple[Table, Iterable[tuple[int, int]]]]:
+    def finish(self, layer: Layer) -> Iterator[tuple[TurnSoFar, Iterable[tuple[int, int]]]]:
         """Play the phase out, and return its final positions with their weights."""
         gauge = meter()
         while layer:
             following: Layer = {}
-            for table, positions in layer.items():
+            for so_far, positions in layer.items():
                 gauge.tick()
-                yield table, self.step(table, positions, following)
+                yield so_far, self.step(so_far, positions, following)
             gauge.states(sum(map(len, following.values())))
             layer = following
 
-    def coins(self, table: Table, hand: int) -> int:
+    def coins(self, so_far: TurnSoFar, hand: int) -> int:
         """Return the coins at the end of the phase, but for those of plain cards."""
-        bonus = table.merchants if table.merchants and self.layout.count(hand, SILVER) else 0
-        return table.coins + bonus + self.layout.coins(hand)
+        bonus = so_far.merchants if so_far.merchants and self.layout.count(hand, SILVER) else 0
+        return so_far.coins + bonus + self.layout.coins(hand)
 
-    def played(self, table: Table, hand: int, card: Card) -> int:
+    def played(self, so_far: TurnSoFar, hand: int, card: Card) -> int:
         """Return the copies of a watched card that are in play at the end of the turn."""
         is_treasure = self.layout.coins(self.layout.unit(card)) if card in self.layout.watched else 0
-        return self.layout.count(hand if is_treasure else table.played, card)
+        return self.layout.count(hand if is_treasure else so_far.played, card)

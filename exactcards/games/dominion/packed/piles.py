@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import comb, factorial, perm
+from operator import mul
 
+from exactcards.counting.packing import Packing
 from exactcards.games.dominion.cards import Card, treasure_value
 
 
@@ -15,8 +17,8 @@ def plain_sources(drawn: int, first: int, second: int) -> tuple[tuple[int, int],
     return split, perm(first, split[0]) * perm(second, split[1])
 
 
-class Layout:
-    """Gives each kind a slot. Slot 0 holds *plain* cards: those that no action or question looks at.
+class Layout(Packing):
+    """Gives each kind a field. Field 0 holds *plain* cards: those that no action or question looks at.
 
     Next come the `watched` cards, each alone. Last, plain cards can be told apart by their coins.
     """
@@ -25,9 +27,7 @@ class Layout:
         self.watched = list(watched)
         values = sorted({treasure_value(card) for card in cards if card not in watched})
         self._values = [0, *map(treasure_value, watched), *values]
-        self.width = (most + 1).bit_length()
-        self.bits = self.width * len(self._values)
-        self.slot = (1 << self.width) - 1
+        super().__init__(len(self._values), (most + 1).bit_length())
         self._plain_shift = self.width * (len(watched) + 1)
         self._units = {card: 1 << self.width * place for place, card in enumerate(watched, 1)}
         self._by_value = {value: 1 << self._plain_shift + self.width * i for i, value in enumerate(values)}
@@ -37,26 +37,23 @@ class Layout:
         """Return the pile of one card."""
         return self._units.get(card) or self._by_value[treasure_value(card)]
 
-    def pack(self, counts: Mapping[Card, int]) -> int:
+    def pile(self, counts: Mapping[Card, int]) -> int:
         return sum(self.unit(card) * count for card, count in counts.items())
 
     def count(self, pile: int, card: Card) -> int:
         """Return the copies of a watched card."""
-        return pile // self._units[card] & self.slot if card in self._units else 0
-
-    def size(self, pile: int) -> int:
-        return pile % self.slot  # a number is congruent to the sum of its digits
+        return pile // self._units[card] & self.field_mask if card in self._units else 0
 
     def coins(self, pile: int) -> int:
-        """Return the value of the treasures outside slot 0."""
-        return sum(value * (pile >> self.width * place & self.slot) for place, value in enumerate(self._values))
+        """Return the value of the treasures outside field 0."""
+        return sum(map(mul, self._values, self.unpack(pile)))
 
     def plain(self, pile: int) -> int:
         """Return the plain cards of a pile that tells them apart by their coins."""
         return pile >> self._plain_shift << self._plain_shift
 
     def lumped(self, pile: int) -> int:
-        """Return a pile with its plain cards all moved to slot 0."""
+        """Return a pile with its plain cards all moved to field 0."""
         return pile - self.plain(pile) + self.size(pile >> self._plain_shift)
 
     def draws(self, pile: int, cards: int) -> list[tuple[int, int, int]]:

@@ -1,51 +1,24 @@
-"""Questions about one turn."""
+"""Questions about one turn, answered on packed piles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from math import factorial, lcm, perm
 from typing import Any
 
 import sympy
 
-from exactcards.games.dominion.cards import BARON, THRONE_ROOM, Card, treasure_value
-from exactcards.games.dominion.packed.action_phase import Player, Table, watched_cards
+from exactcards.games.dominion.cards import BARON, THRONE_ROOM, Card, treasure_value, watched_cards
+from exactcards.games.dominion.model import DominionModel, TurnSetup
+from exactcards.games.dominion.packed.action_phase import Player, TurnSoFar
 from exactcards.games.dominion.packed.piles import Layout, plain_sources
 from exactcards.numbers.conditions import large_enough_deck
 from exactcards.numbers.exact import Number, is_symbolic
 from exactcards.numbers.field import Scalar, choose, falling, scalar
-from exactcards.questions.model import JointModel, Law, gather
+from exactcards.questions.model import Law, gather
 from exactcards.questions.terms import Term
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
-
-
-@dataclass(frozen=True)
-class Setup:
-    """The piles when a turn begins. `size` cards are drawn into the hand."""
-
-    hand: dict[Card, Number]
-    draw: dict[Card, Number]
-    discard: dict[Card, Number]
-    size: int
-    order: list[Card]
-
-    @property
-    def cards(self) -> list[Card]:
-        return list(self.hand | self.draw | self.discard)
-
-    @property
-    def symbolic(self) -> bool:
-        return any(map(is_symbolic, self.draw.values()))
-
-    def copies(self, card: Card) -> Number:
-        return sum(pile.get(card, 0) for pile in (self.hand, self.draw, self.discard))
-
-    def player(self, watched: list[Card], draw: dict[Card, int]) -> Player:
-        """Return a player whose layout holds every card that the turn can see."""
-        most = sum(sum(pile.values()) for pile in (self.hand, draw, self.discard)) + 2 * self.copies(BARON)
-        return Player(Layout(watched, self.cards, most), self.order)
 
 
 class _Coins:
@@ -75,18 +48,22 @@ class _Coins:
         return {coins: ways * factorial(cards) for coins, ways in self._unordered(len(self._kinds), cards).items()}
 
 
-class TurnModel(JointModel):
-    """The leaves are (what, card). A symbolic count is played with a stand-in that cannot run out.
+class PackedTurnModel(DominionModel):
+    """The shortcut applies to every turn. A symbolic count is played with a stand-in that cannot run out.
 
     Each final position then tells how many sequences of kinds lead to it, and those weigh the same falling
     factorials whatever the counts are.
     """
 
-    def __init__(self, setup: Setup) -> None:
-        super().__init__()
-        self.setup = setup
+    task = "playing the turn", "use fewer kinds of action"
+
+    def __init__(self, setup: TurnSetup) -> None:
+        super().__init__(setup)
+        self._copies = Counter(setup.hand)
+        self._copies.update(setup.draw)
+        self._copies.update(setup.discard)
         doubled = 2 if THRONE_ROOM in setup.order else 1
-        plenty = setup.size + doubled * sum(card.cards * setup.copies(card) for card in setup.order)
+        plenty = setup.size + doubled * sum(card.cards * self._copies[card] for card in setup.order)
         self._draw = {card: plenty if is_symbolic(count) else count for card, count in setup.draw.items()}
         self._deepest: int | None = None
 
@@ -101,63 +78,68 @@ class TurnModel(JointModel):
     def _endings(self, player: Player, keys: list[tuple[str, Any]]) -> Counter[tuple[Any, ...]]:
         """Return the weights of (values but for plain coins, plain cards drawn, draw pile, denominator)."""
         setup, layout = self.setup, player.layout
-        piles = [layout.lumped(layout.pack(pile)) for pile in (setup.hand, self._draw, setup.discard)]
+        piles = [layout.lumped(layout.pile(pile)) for pile in (setup.hand, self._draw, setup.discard)]
         noted = {card for what, card in keys if what == "dealt" and card in layout.watched}
-        note = sum(layout.unit(card) * layout.slot for card in noted)
-        known_coins = layout.coins(layout.plain(layout.pack(setup.hand)))
+        note = sum(layout.unit(card) * layout.field_mask for card in noted)
+        known_coins = layout.coins(layout.plain(layout.pile(setup.hand)))
 
-        def measure(what: str, card: Any, table: Table, hand: int) -> int:
+        def measure(what: str, card: Any, so_far: TurnSoFar, hand: int) -> int:
             if what == "coins":
-                return player.coins(table, hand) + known_coins
+                return player.coins(so_far, hand) + known_coins
             if what == "drawn":
-                return layout.count(hand + table.gone, card) if card else layout.size(hand + table.gone)
+                return layout.count(hand + so_far.gone, card) if card else layout.size(hand + so_far.gone)
             if what == "played":
-                return player.played(table, hand, card)
-            return table.buys if what == "buys" else layout.count(table.dealt, card)
+                return player.played(so_far, hand, card)
+            return so_far.buys if what == "buys" else layout.count(so_far.dealt, card)
 
         # Actions left in hand matter only to a question about drawn cards.
-        ignored = 0 if any(what == "drawn" for what, _ in keys) else sum(map(layout.unit, setup.order)) * layout.slot
+        ignored = (
+            0 if any(what == "drawn" for what, _ in keys) else sum(map(layout.unit, setup.order)) * layout.field_mask
+        )
         kept = ~ignored if setup.symbolic else player.hand_mask & ~ignored
         endings: Counter[tuple[Any, ...]] = Counter()
-        for table, positions in player.finish(player.start(piles[0], piles[1], piles[2], setup.size, note)):
+        for so_far, positions in player.finish(player.start(piles[0], piles[1], piles[2], setup.size, note)):
             merged: dict[int, int] = defaultdict(int)
             for position, weight in positions:
                 merged[position & kept] += weight
             for position, weight in merged.items():
                 hand = position & player.hand_mask
-                values = tuple(measure(what, card, table, hand) for what, card in keys)
-                endings[values, (hand - piles[0]) & layout.slot, position >> layout.bits, table.orders] += weight
+                values = tuple(measure(what, card, so_far, hand) for what, card in keys)
+                endings[values, (hand - piles[0]) & layout.field_mask, position >> layout.bits, so_far.orders] += weight
         return endings
 
+    def shortcut(self, question: Term) -> Law:
+        return self.through_joint(question, self.joint)
+
     def joint(self, quantities: tuple[Term, ...]) -> Law:
-        setup, keys = self.setup, [quantity.key for quantity in quantities]
-        watched = watched_cards(setup.order, [card for _, card in keys if card in setup.cards])
-        player = setup.player(watched, self._draw)
-        with meter().task("playing the turn", "use fewer kinds of action"):
-            endings = self._endings(player, keys)
-            weigh = self._symbolic if setup.symbolic else self._numeric
-            by_plain, total = weigh(player.layout, endings)
-            place = keys.index(("coins", None)) if ("coins", None) in keys else None
-            first, second = _Coins(setup.draw, watched), _Coins(setup.discard, watched)
+        setup, keys = self.setup, [(quantity.key.what, quantity.key.card) for quantity in quantities]
+        watched = watched_cards(setup.order, [card for _, card in keys if card in self._copies])
+        most = sum(sum(pile.values()) for pile in (setup.hand, self._draw, setup.discard)) + 2 * self._copies[BARON]
+        player = Player(Layout(watched, self._copies, most), setup.order)
+        endings = self._endings(player, keys)
+        weigh = self._symbolic if setup.symbolic else self._numeric
+        by_plain, total = weigh(player.layout, endings)
+        place = keys.index(("coins", None)) if ("coins", None) in keys else None
+        first, second = _Coins(setup.draw, watched), _Coins(setup.discard, watched)
 
-            @cache
-            def coins(split: tuple[int, int]) -> dict[int, Scalar]:
-                a, b = first.ways(split[0]), second.ways(split[1])
-                return gather(((i + j) * (place is not None), x * y) for i, x in a.items() for j, y in b.items())
+        @cache
+        def coins(split: tuple[int, int]) -> dict[int, Scalar]:
+            a, b = first.ways(split[0]), second.ways(split[1])
+            return gather(((i + j) * (place is not None), x * y) for i, x in a.items() for j, y in b.items())
 
-            def with_coins(values: tuple[int, ...], extra: int) -> tuple[int, ...]:
-                return values if place is None else (*values[:place], values[place] + extra, *values[place + 1 :])
+        def with_coins(values: tuple[int, ...], extra: int) -> tuple[int, ...]:
+            return values if place is None else (*values[:place], values[place] + extra, *values[place + 1 :])
 
-            pairs = (
-                (with_coins(values, extra), weight * ways)
-                for (values, split), weight in by_plain.items()
-                for extra, ways in coins(split).items()
-            )
-            return Law(gather(pairs), total)
+        pairs = (
+            (with_coins(values, extra), weight * ways)
+            for (values, split), weight in by_plain.items()
+            for extra, ways in coins(split).items()
+        )
+        return Law(gather(pairs), total)
 
     def _numeric(self, layout: Layout, endings: Counter[tuple[Any, ...]]) -> tuple[dict[Any, Scalar], Scalar]:
         """Return the weight of one ordered choice of plain cards, by values and by how many each pile gave."""
-        first, second = (layout.size(layout.plain(layout.pack(p))) for p in (self._draw, self.setup.discard))
+        first, second = (layout.size(layout.plain(layout.pile(p))) for p in (self._draw, self.setup.discard))
         shares: Counter[tuple[Any, ...]] = Counter()
         for (values, plain, _, orders), weight in endings.items():
             split, choices = plain_sources(plain, first, second)
@@ -167,12 +149,12 @@ class TurnModel(JointModel):
 
     def _symbolic(self, layout: Layout, endings: Counter[tuple[Any, ...]]) -> tuple[dict[Any, Scalar], Scalar]:
         """Return what `_numeric` does, with each stand-in count's falling factorial exchanged for the true one."""
-        start = layout.lumped(layout.pack(self._draw))
+        start = layout.lumped(layout.pile(self._draw))
         unknown = [card for card in layout.watched if is_symbolic(self.setup.draw.get(card))]
         sequences: Counter[tuple[Any, ...]] = Counter()
         for (values, plain, pile, _), weight in endings.items():
             taken = tuple(layout.count(start - pile, card) for card in unknown)
-            weight //= perm(start & layout.slot, plain)
+            weight //= perm(start & layout.field_mask, plain)
             for card, count in zip(unknown, taken, strict=True):
                 weight //= perm(self._draw[card], count)
             sequences[values, plain, taken, layout.size(start - pile)] += weight

@@ -1,0 +1,77 @@
+"""The one pile of shuffled cards that all rules draw from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from exactcards.numbers.exact import Number, exact
+from exactcards.numbers.field import Scalar, choose, scalar
+from exactcards.runtime.limits import meter
+
+Kind = TypeVar("Kind")
+
+
+class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
+    """Cards in no known order, as sorted pairs of a kind and its count. So equal piles are equal tuples.
+
+    Kinds may be any values that can be sorted. A count may be a formula, which is taken never to run out.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, counts: Mapping[Kind, Number]) -> "Pile[Kind]":
+        return cls(sorted([pair for pair in counts.items() if pair[1] != 0]))
+
+    @property
+    def size(self) -> Any:
+        return exact(sum([count for _, count in self]))
+
+    def copies(self, kind: Kind) -> Any:
+        return dict(self).get(kind, 0)
+
+    def plus(self, kind: Kind, count: int = 1) -> "Pile[Kind]":
+        """Return the pile with more cards of a kind, or with fewer if the count is negative."""
+        return self.joined(Pile([(kind, count)]))
+
+    def joined(self, other: "Pile[Kind]") -> "Pile[Kind]":
+        counts = dict(self)
+        for kind, count in other:
+            counts[kind] = counts.get(kind, 0) + count
+        return Pile.of(counts)
+
+    def draws(self, weights: Any = None) -> Iterator[tuple[Scalar, Kind, "Pile[Kind]"]]:
+        """Yield the weight of drawing each kind, the kind, and what is left. ``weights[kind]`` is that of one card."""
+        for place, (kind, count) in enumerate(self):
+            left = Pile(self[:place] + ((kind, count - 1),) * (count != 1) + self[place + 1 :])
+            yield count if weights is None else weights[kind] * count, kind, left
+
+    def hands(self, size: int) -> Iterator[tuple[Scalar, "Pile[Kind]", "Pile[Kind]"]]:
+        """Yield the number of ways to deal each hand of some size, the hand, and what is left.
+
+        >>> [(ways, dict(hand)) for ways, hand, _ in Pile.of({"ace": 4, "king": 1}).hands(2)]
+        [(6, {'ace': 2}), (4, {'ace': 1, 'king': 1})]
+        """
+        gauge = meter()
+        for number, taken in enumerate(splits([n if type(n) is int else size for _, n in self], size)):
+            gauge.states(number, "hands")
+            ways, hand, left = 1, [], []
+            for (kind, count), some in zip(self, taken, strict=True):
+                if some:
+                    ways = ways * choose(count if type(count) is int else scalar(count), some)
+                    hand.append((kind, some))
+                if count != some:
+                    left.append((kind, count - some))
+            yield ways, Pile(hand), Pile(left)
+
+
+def splits(limits: Sequence[int], cards: int) -> Iterator[tuple[int, ...]]:
+    """Yield the ways to write a number of cards as one count for each limit."""
+    room_after = [sum(limits[place + 1 :]) for place in range(len(limits))]
+    partial: list[tuple[tuple[int, ...], int]] = [((), cards)]
+    while partial:
+        taken, left = partial.pop()
+        if not left:
+            yield taken + (0,) * (len(limits) - len(taken))
+        elif len(taken) < len(limits):
+            fewest, most = max(0, left - room_after[len(taken)]), min(left, limits[len(taken)])
+            partial += [((*taken, count), left - count) for count in range(fewest, most + 1)]

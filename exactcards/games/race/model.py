@@ -1,0 +1,48 @@
+"""The quantities of a race, and their answers by its rules."""
+
+from functools import cached_property
+from operator import attrgetter
+
+from exactcards.games.chain.model import END, ChainModel
+from exactcards.games.race.rules import RaceRules
+from exactcards.games.race.setup import RaceSetup
+from exactcards.process.graph import Graph
+from exactcards.questions import terms
+from exactcards.questions.model import Law, Model, Moments
+from exactcards.questions.substitution import substitute
+from exactcards.questions.terms import Node, Term
+
+
+class RaceModel(Model):
+    """A question about a race is one about the chain of its draws: where that ends, and after how many steps."""
+
+    def __init__(self, setup: RaceSetup) -> None:
+        super().__init__()
+        self.setup = setup
+        most = None
+        if not setup.replace or (setup.repeats and not setup.blanks):
+            most = sum(group.need - 1 for group in setup.groups) + 1 + sum(setup.blanks.values())
+        self.winner = terms.leaf(self, "winner")
+        self.draws = terms.leaf(self, "draws", 1, most)
+        self.drawn = {group.name: terms.leaf(self, ("drawn", group.name), 0, group.need) for group in setup.groups}
+
+    def is_running_total(self, quantity: Term) -> bool:
+        return quantity is self.draws and self.setup.replace
+
+    @cached_property
+    def _as_chain(self) -> tuple[ChainModel, dict[Term, Node]]:
+        """The chain, and each of our quantities in its terms."""
+        chain = ChainModel(Graph(RaceRules(self.setup)))
+        end = terms.leaf(chain, END)
+        quantities = {self.winner: terms.apply(attrgetter("winner"), end), self.draws: chain.steps()}
+        for place, drawn in enumerate(self.drawn.values()):
+            quantities[drawn] = terms.apply(lambda state, place=place: sum(state.drawn[place]), end)
+        return chain, quantities
+
+    def solve(self, question: Term) -> Law:
+        chain, quantities = self._as_chain
+        return chain.law(substitute(question, quantities))
+
+    def moments_by_rules(self, x: Node, by: Node, order: int) -> dict[Node, Moments]:
+        chain, quantities = self._as_chain
+        return chain.moments(substitute(x, quantities), substitute(by, quantities), order)

@@ -1,0 +1,64 @@
+"""What a game states its rules in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from exactcards.numbers.field import Scalar
+
+State = TypeVar("State", bound=Hashable)
+
+
+@dataclass(slots=True)
+class Chance(Generic[State]):
+    """One of some moves happens, in proportion to its weight.
+
+    A move is its weight, the next state, and an event: whatever a question may want to know of it, or None.
+    """
+
+    moves: Sequence[tuple[Scalar, State, Hashable]]
+
+
+@dataclass(slots=True)
+class Choice(Generic[State]):
+    """The player takes one of some options. `outcome` gives the state that an option leads to."""
+
+    options: Sequence[Any]
+    outcome: Callable[[Any], State]
+
+
+@dataclass(slots=True)
+class Stop:
+    """The game is over, with some result."""
+
+    result: Any
+
+
+def surely(state: State, event: Hashable = None) -> Chance[State]:
+    """Return the step that has only one move."""
+    return Chance([(1, state, event)])
+
+
+class Process(ABC, Generic[State]):
+    """The rules of a game. Histories merge where their states are equal, so a state should hold no more than it must.
+
+    A game whose states cannot come round again may set `repeats` to False, which saves memory and time.
+    """
+
+    start: State
+    repeats = True
+
+    @abstractmethod
+    def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
+        """Return what happens next in a state."""
+
+    def choose(self, state: State, options: Sequence[Any]) -> Any:
+        """Return the option that the player takes."""
+        return options[0]
+
+    def follow(self, state: State) -> Chance[State] | Stop:
+        """Return what happens next, once the player has made any choices."""
+        while isinstance(step := self.step(state), Choice):
+            state = step.outcome(self.choose(state, step.options))
+        return step

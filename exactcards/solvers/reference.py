@@ -1,0 +1,65 @@
+"""The reference solver, for ``--method graph``: a networkx graph, solved by sympy's DomainMatrix.
+
+It answers what `linear.Solver` does, and shares none of its code. It is meant to be plainly right, not quick.
+"""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import cached_property
+
+import networkx as nx
+from sympy import construct_domain
+from sympy.polys.matrices import DomainMatrix
+
+from exactcards.numbers.field import RationalFunction, Scalar, expression, scalar
+from exactcards.process.graph import Rows
+from exactcards.runtime.limits import meter
+from exactcards.solvers.linear import Flow
+
+
+class GraphSolver:
+    def __init__(self, rows: Rows) -> None:
+        self._graph: nx.DiGraph[int] = nx.DiGraph()
+        self._graph.add_nodes_from(range(len(rows)))
+        self._graph.add_edges_from((i, j, {"p": p}) for i, row in enumerate(rows) for j, p in row.items())
+        condensed = nx.condensation(self._graph)
+        self._components: list[list[int]] = []
+        self.closed: dict[int, list[int]] = {}
+        self.cyclic: list[int] = []
+        for part in nx.topological_sort(condensed):
+            members = sorted(condensed.nodes[part]["members"])
+            has_cycle = len(members) > 1 or self._graph.has_edge(members[0], members[0])
+            if has_cycle and not condensed.out_degree(part):
+                self.closed |= dict.fromkeys(members, members)
+            else:
+                self._components.append(members)
+                self.cyclic += members if has_cycle else []
+
+    @cached_property
+    def visits(self) -> Flow:
+        return self.flow({0: 1})
+
+    def flow(self, source: Mapping[int, Scalar]) -> Flow:
+        """Return the x with ``x = source + x Q``. Each component's equations are solved after all that lead to it."""
+        gauge, edges = meter(), [(i, j, edge["p"]) for i, j, edge in self._graph.edges(data=True)]
+        given = [*(p for *_, p in edges), *source.values()]
+        plain = [x.unfactored() if isinstance(x, RationalFunction) else expression(x) for x in given]
+        field, elements = construct_domain(plain, field=True)
+        chance = {(i, j): p for (i, j, _), p in zip(edges, elements, strict=False)}
+        x = dict.fromkeys(self._graph, field.zero) | dict(zip(source, elements[len(edges) :], strict=True))
+        for members in self._components:
+            gauge.tick()
+            size, place = len(members), {state: k for k, state in enumerate(members)}
+            # The matrix is 1 - Q transposed, with what enters from outside as its last column.
+            matrix = {k: {k: field.one, size: x[state]} for state, k in place.items()}
+            for i, j in self._graph.out_edges(members):
+                if j in place:
+                    matrix[place[j]][place[i]] = matrix[place[j]].get(place[i], field.zero) - chance[i, j]
+            with gauge.watching() if size > 1 else nullcontext():
+                solved = DomainMatrix.from_dod(matrix, (size, size + 1), field).rref()[0].to_dod()
+            x |= {state: solved[k].get(size, field.zero) for state, k in place.items()}
+            for i, j in self._graph.out_edges(members):
+                if j not in place:
+                    x[j] += x[i] * chance[i, j]
+        conditions = sum(0 * value for value in given if isinstance(value, RationalFunction))  # a 0 that holds them all
+        return Flow([scalar(field.to_sympy(x[state])) + conditions for state in self._graph], 1)
