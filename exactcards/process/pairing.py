@@ -36,7 +36,7 @@ class Paired(Process[Pair]):
         self.start, self.repeats = (game.start, question), game.repeats
         self._quantities = terms.leaves(question)
         self._after, self._at_end, self._to_the_end = after, at_end, to_the_end
-        self._follow = lru_cache(20_000)(game.follow)  # one state of the game may come with many remainders
+        self._follow = lru_cache(2000)(game.follow)  # one state of the game may come with many remainders
         self._news, self._substituter = cache(self._news_of), cache(Substituter)
 
     def _news_of(self, event: Hashable) -> tuple[Substituter, tuple[Node, ...]]:

@@ -143,15 +143,15 @@ class _Fold:
     def _after(self, state: _State, gains: Iterable[tuple[int, int]], closing: list[int], fold: Substituter) -> _State:
         rest, values = state[0], list(state[1])
         for i, gain in gains:
-            values[i] = _shape_with(values[i], gain) if self._shapes[i] else values[i] + gain
-            if i in self._caps:
-                values[i] = min(values[i], self._caps[i])
+            if self._leaves[i] in rest.leaves:
+                values[i] = _shape_with(values[i], gain) if self._shapes[i] else values[i] + gain
+                if i in self._caps:
+                    values[i] = min(values[i], self._caps[i])
         if closing:
             rest = fold(rest, tuple([values[i] for i in closing]))
-        if not isinstance(rest, Term):
-            return rest, ()
-        still_open = zip(self._leaves, values, self._blank, strict=True)
-        return rest, tuple([value if quantity in rest.leaves else blank for quantity, value, blank in still_open])
+            for i in closing:
+                values[i] = self._blank[i]
+        return rest, tuple(values)
 
     def endings(self, *, filled: bool) -> Iterator[tuple[Node, dict[int, Scalar], Number]]:
         """Yield each settled remainder, the ways to reach it by the places left free, and the cards still unseen.
@@ -161,7 +161,7 @@ class _Fold:
         deck, none, gauge, kinds = self._deck, self.places.none, meter(), self._kinds()
         last_kind = {i: place for place, (touched, _) in enumerate(kinds) for i in touched}
         states: dict[_State, dict[int, Scalar]] = {(self._question, self._blank): {self.places.all: 1}}
-        unseen = deck.size
+        unseen, own = deck.size, frozenset(self._leaves)
         for place, (touched, kind) in enumerate(kinds):
             count, fills = sum(deck.counts[card] for card in kind), filled and place == len(kinds) - 1
             closing = [i for i in range(len(self._leaves)) if last_kind.get(i, 0) == place]
@@ -179,7 +179,7 @@ class _Fold:
                             target[after] = target.get(after, 0) + by_free[free] * ways
             unseen, states = exact(unseen - count), {}
             for state, by_free in following.items():
-                if isinstance(state[0], Term) and not state[0].leaves.isdisjoint(self._leaves):
+                if isinstance(state[0], Term) and not own.isdisjoint(state[0].leaves):
                     states[state] = by_free
                 else:
                     yield state[0], by_free, unseen

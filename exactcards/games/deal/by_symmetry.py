@@ -48,7 +48,7 @@ class SymmetricDealRules(DealRules):
 
     def _next_cards(self, pile: Pile[int]) -> Iterable[tuple[Scalar, int, Pile[int]]]:
         merged: dict[tuple[int, int], tuple[Scalar, int, Pile[int]]] = {}
-        for (weight, kind, left), (_, count) in zip(super()._next_cards(pile), pile, strict=True):
-            before, *first = merged.get((self._first_alike[kind], count), (0, kind, left))
-            merged[self._first_alike[kind], count] = (before + weight, *first)  # type: ignore[assignment]
+        for draw, (kind, count) in zip(super()._next_cards(pile), pile, strict=True):
+            first = merged.get(key := (self._first_alike[kind], count))
+            merged[key] = (first[0] + draw[0], first[1], first[2]) if first else draw
         return merged.values()

@@ -37,6 +37,7 @@ class DealRules(Process[DealState]):
         self._quantities = list(dict.fromkeys([*self._asked, *(q for call in calls for q in inputs(call))]))
         self._kinds = kinds_for(deck, question, calls)
         self._biases = [w if type(w) is int else scalar(w) for w in (deck.weights[kind[0]] for kind in self._kinds)]
+        self._one = [Pile.of({kind: 1}) for kind in range(len(self._kinds))]
         self._gains, self._needed = cache(self._gains_of), cache(self._needed_after)
         whole_deck = Pile.of({k: sum(deck.counts[card] for card in kind) for k, kind in enumerate(self._kinds)})
         self.start = DealState(0, ((None, whole_deck),), (None,) * len(self._quantities))
@@ -52,7 +53,7 @@ class DealRules(Process[DealState]):
         if self._is_over(state):
             return surely(*self._ended(state))
         draws = self._next_cards(state.pile)
-        return Chance([(weight, self._holding(state, Pile([(kind, 1)]), left), None) for weight, kind, left in draws])
+        return Chance([(weight, self._holding(state, self._one[kind], left), None) for weight, kind, left in draws])
 
     def _next_cards(self, pile: Pile[int]) -> Iterable[tuple[Scalar, int, Pile[int]]]:
         return pile.draws(self._biases)
