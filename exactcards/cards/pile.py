@@ -54,7 +54,8 @@ class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
         gauge = meter()
         for number, taken in enumerate(splits([n if type(n) is int else size for _, n in self], size)):
             gauge.states(number, "hands")
-            ways, hand, left = 1, [], []
+            ways: Scalar = 1
+            hand, left = [], []
             for (kind, count), some in zip(self, taken, strict=True):
                 if some:
                     ways = ways * choose(count if type(count) is int else scalar(count), some)

@@ -10,21 +10,22 @@ the power of a marker z that can count draws.
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb, factorial, gcd, lcm, prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
-from flint import fmpq, fmpz, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from exactcards.numbers.exact import Number, is_rational
 from exactcards.numbers.field import Scalar, add_up, divide, scalar
 from exactcards.runtime.limits import meter
 
-Polynomial: TypeAlias = Any  # an fmpz_poly, or a Sparse
+Polynomial: TypeAlias = "fmpz_poly | fmpq_poly | Sparse"
 Kinds: TypeAlias = Mapping[Number, int]  # how many cards have each weight
 
 _RUN = 12
 _DENSE_SHARE = 6  # FLINT's dense polynomials win once one coefficient in this many may be nonzero
 
 
+@final
 class Sparse:
     """A polynomial as a dict from exponent to coefficient, with the methods of fmpz_poly that we use."""
 
@@ -177,7 +178,8 @@ class Clocks:
             # Short runs are added as plain ints, which saves most of the reductions to lowest terms.
             terms, runs = list(nonzero(density)), []
             for start in range(0, len(terms), _RUN):
-                top, bottom = 0, 1
+                top: Scalar = 0
+                bottom = 1
                 for k, c in terms[start : start + _RUN]:
                     top, bottom = top * k + c * bottom, bottom * k
                 runs.append(fmpq(top, bottom))

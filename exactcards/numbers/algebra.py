@@ -56,7 +56,7 @@ def substituted(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Numbe
 
 
 def _tidied(formula: Number, otherwise: Callable[[sympy.Expr], sympy.Expr]) -> Number:
-    if is_rational(formula) or formula.is_infinite:
+    if is_rational(formula) or sympy.S(formula).is_infinite:
         return formula
     inner, holds = branch(formula)
     try:
@@ -131,6 +131,6 @@ def _differs_somewhere(difference: sympy.Expr, holds: Condition) -> bool:
             raise
         except ExactCardsError:
             continue
-        if value != 0 and (is_rational(value) or value.is_zero is False):
+        if value != 0 and (is_rational(value) or sympy.S(value).is_zero is False):
             return True
     return False

@@ -18,7 +18,7 @@ def size_in_bits(value: Number) -> int:
     """Return the length of the longest whole number in a number or formula."""
     if is_rational(value):
         return max(value.numerator.bit_length(), value.denominator.bit_length())
-    return max(map(size_in_bits, value.atoms(sympy.Rational)), default=0)
+    return max(map(size_in_bits, sympy.S(value).atoms(sympy.Rational)), default=0)
 
 
 def _rational(operation: str, a: Number, b: Number) -> Number:
@@ -82,10 +82,10 @@ def power(base: Number, exponent: Number) -> Number:
                 return from_fraction(to_fraction(base) ** exponent)
             if base.numerator < 0:
                 raise ExactCardsError(f"{shown(base)} ** {exponent} is not a real number")
-            meter().bits(max(exponent.q, abs(exponent.p)) * size_in_bits(base))
+            meter().bits(max(exponent.denominator, abs(exponent.numerator)) * size_in_bits(base))
             if size_in_bits(base) > _ROOT_BITS:
                 return _long_root(base, exponent)
-    elif not is_symbolic(exponent) and exponent.is_finite:
+    elif not is_symbolic(exponent) and sympy.S(exponent).is_finite:
         meter().bits(int(sympy.ceiling(abs(exponent))) * max(size_in_bits(base), 1))
     elif is_symbolic(exponent):
         # sympy may take the constant out of an exponent, and work out that power.

@@ -25,7 +25,7 @@ def as_fraction(value: Number) -> fmpq:
         return to_fraction(value)
     if not is_real(value):
         raise ExactCardsError(f"{shown(value)} is not a finite number, so it has no decimal")
-    rough = to_fraction(sympy.Rational(value.evalf(5)))
+    rough = to_fraction(sympy.Rational(sympy.N(value, 5)))
     places = _IRRATIONAL_DIGITS - (magnitude(rough) if rough else 0)
     cut = sympy.floor(value * sympy.Integer(10) ** places)
     if not cut.is_Integer:

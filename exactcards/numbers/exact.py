@@ -16,7 +16,7 @@ from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
 # Inside the package a whole number is a Python int, and any other number or formula is a sympy expression.
-Number: TypeAlias = Any
+Number: TypeAlias = int | sympy.Expr
 
 _FLOAT_DIGITS = 12
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,18}))?", re.ASCII)
@@ -135,7 +135,7 @@ def amount(value: object, what: str) -> Number:
         raise ExactCardsError(
             f"{what} is {number}; pass a fraction, or a formula of symbols joined by + - * / and whole powers"
         )
-    elif number.could_extract_minus_sign() and sympy.posify(number)[0].is_negative:
+    elif sympy.S(number).could_extract_minus_sign() and sympy.posify(number)[0].is_negative:
         raise ExactCardsError(f"{what} is {number}, which is negative; drop the minus sign")
     return number if is_rational(number) else conditional(number, [holds, NotNegative(number)])
 

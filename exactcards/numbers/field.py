@@ -4,9 +4,11 @@ These are the fields QQ and QQ(symbols). sympy's own fraction field takes its gr
 Python, which is too slow for a race with a symbolic weight.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from math import comb, prod
-from typing import Any, TypeAlias
+from typing import TypeAlias, final
 
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
@@ -15,8 +17,6 @@ from exactcards.numbers.conditions import Condition, conditional, conjuncts, is_
 from exactcards.numbers.exact import Number, allow_printing, answer, from_fraction
 from exactcards.numbers.factoring import factors
 from exactcards.runtime.limits import meter
-
-Scalar: TypeAlias = Any  # int, fmpz, fmpq or RationalFunction
 
 _STATES_PER_TERM = 40  # FLINT cannot be interrupted, so a polynomial's terms are capped well below the states
 _FIX_SYMBOLS = "give some of the symbols fixed values"
@@ -46,6 +46,7 @@ def _require_terms(count: int) -> None:
         gauge.tick()
 
 
+@final
 class RationalFunction:
     """A ratio of integer polynomials in lowest terms. It mixes freely with ints and FLINT fractions.
 
@@ -58,7 +59,7 @@ class RationalFunction:
         self.top, self.bottom, self.conditions = top, bottom, conditions
 
     @classmethod
-    def generator(cls, atom: sympy.Expr) -> "RationalFunction":
+    def generator(cls, atom: sympy.Expr) -> RationalFunction:
         """Return a symbol, or any expression to be treated as one."""
         name = _names.setdefault(atom, f"g{len(_names)}")
         _generators[name] = atom
@@ -81,7 +82,7 @@ class RationalFunction:
             return self.conditions
         return self.conditions | other.conditions
 
-    def __add__(self, other: Scalar) -> "RationalFunction":
+    def __add__(self, other: Scalar) -> RationalFunction:
         a, b, c, d = self._with(other)
         shared = b.gcd(d)
         b, d = b / shared, d / shared
@@ -92,7 +93,7 @@ class RationalFunction:
         common = top.gcd(shared)
         return RationalFunction(top / common, _product(_product(b, d), shared / common), conditions)
 
-    def __mul__(self, other: Scalar) -> "RationalFunction":
+    def __mul__(self, other: Scalar) -> RationalFunction:
         a, b, c, d = self._with(other)
         first, second = a.gcd(d), c.gcd(b)
         top, bottom = _product(a / first, c / second), _product(b / second, d / first)
@@ -101,19 +102,19 @@ class RationalFunction:
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __neg__(self) -> "RationalFunction":
+    def __neg__(self) -> RationalFunction:
         return RationalFunction(-self.top, self.bottom, self.conditions)
 
-    def __sub__(self, other: Scalar) -> "RationalFunction":
+    def __sub__(self, other: Scalar) -> RationalFunction:
         return self + -other
 
-    def __rsub__(self, other: Scalar) -> "RationalFunction":
+    def __rsub__(self, other: Scalar) -> RationalFunction:
         return -self + other
 
-    def __truediv__(self, other: Scalar) -> "RationalFunction":
+    def __truediv__(self, other: Scalar) -> RationalFunction:
         return self * divide(1, other)
 
-    def __rtruediv__(self, other: Scalar) -> "RationalFunction":
+    def __rtruediv__(self, other: Scalar) -> RationalFunction:
         if not self:
             raise ZeroDivisionError("division by zero")
         return RationalFunction(self.bottom, self.top, self.conditions) * other
@@ -127,7 +128,7 @@ class RationalFunction:
         if degree > 1000:  # the coefficients grow with the degree
             _require_terms(degree * degree // 1000)
         half = self ** (power // 2)
-        if power > 1:
+        if type(half) is RationalFunction:
             half = RationalFunction(_product(half.top, half.top), _product(half.bottom, half.bottom), half.conditions)
         return half * self if power % 2 else half
 
@@ -156,6 +157,9 @@ class RationalFunction:
     def numerator_factors(self) -> list[sympy.Expr]:
         """Return the distinct factors at whose zeros the function is 0."""
         return [_expression(factor) for factor, _ in factors(self.top)[1]]
+
+
+Scalar: TypeAlias = int | fmpz | fmpq | RationalFunction
 
 
 def _expression(polynomial: fmpz_mpoly) -> sympy.Expr:

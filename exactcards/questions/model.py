@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
@@ -14,6 +14,8 @@ from exactcards.questions.terms import Node, Term, Undefined
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 from exactcards.runtime.method import by_graph
+
+Key = TypeVar("Key")
 
 EXCLUDED = object()  # the value of a variable where some condition fails
 
@@ -68,7 +70,9 @@ class Moments(NamedTuple):
 
     def over(self, weight: Scalar) -> "Moments":
         """Return the moments with all chances divided by a total weight."""
-        return Moments(*(divide(part, weight) for part in self[:3]), self.infinite)  # type: ignore[call-arg]
+        return Moments(
+            divide(self.chance, weight), divide(self.first, weight), divide(self.second, weight), self.infinite
+        )
 
 
 def defined(value: Any) -> Any:
@@ -78,7 +82,7 @@ def defined(value: Any) -> Any:
     return value
 
 
-def gather(pairs: Iterable[tuple[Any, Scalar]]) -> dict[Any, Scalar]:
+def gather(pairs: Iterable[tuple[Key, Scalar]]) -> dict[Key, Scalar]:
     """Return the total weight of each value."""
     groups = defaultdict(list)
     for value, weight in pairs:

@@ -54,7 +54,7 @@ class Substituter:
         return self._results[key]
 
     def _largest_parts(self, root: Term) -> tuple[Term, ...]:
-        found, seen, waiting = [], set(), [root]
+        found, seen, waiting = [], set(), list[Node]([root])
         while waiting:
             part = waiting.pop()
             if type(part) is Term and part not in seen and not part.leaves.isdisjoint(self._scope):

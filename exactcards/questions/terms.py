@@ -9,17 +9,17 @@ import itertools
 import operator
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 from weakref import WeakValueDictionary
 
 from exactcards.numbers.exact import Number, exact, is_rational, outcome
 from exactcards.questions.user_functions import has_symbols
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 
-Node: TypeAlias = Any  # a Term, or a plain value
-Bound: TypeAlias = Any  # a rational, or None where no bound is known
+Bound: TypeAlias = Number | None  # a rational, or None where no bound is known
 
 
+@final
 class Term:
     """An operation on `args`, whose value lies between `low` and `high`. Build one with the functions below."""
 
@@ -42,12 +42,16 @@ class Term:
         return self.args[1]
 
 
+@final
 @dataclass(frozen=True)
 class Undefined:
     """The result of a step that failed, such as 1/0. It is an error only if an answer depends on it."""
 
     reason: str
 
+
+# A chain's states and a user's own outcomes may be anything hashable. So a node must be narrowed before any use.
+Node: TypeAlias = Term | Number | Undefined | Hashable
 
 _interned: WeakValueDictionary[Hashable, Term] = WeakValueDictionary()
 _serials = itertools.count()
@@ -198,7 +202,7 @@ def _compare_values(op: str, a: Any, b: Any) -> Node:
 def negate(event: Node) -> Node:
     """Return the opposite event."""
     if type(event) is not Term:
-        return event if type(event) is Undefined else 1 - event
+        return event if type(event) is Undefined else int(not event)
     return event.args[0] if event.op == "not" else _term("not", (event,), (event,), 0, 1)
 
 
@@ -211,7 +215,8 @@ def connect(op: str, events: Iterable[Node]) -> Node:
         if type(event) is not Term:
             if event == decisive:
                 return decisive
-            failed = failed or (event,) * (type(event) is Undefined)
+            if type(event) is Undefined and not failed:
+                failed = (event,)
         elif event.op != op:
             parts.add(event)
         elif type(event.args[-1]) is Undefined:

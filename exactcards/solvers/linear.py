@@ -155,7 +155,7 @@ class _Component:
             if size > _ELIMINATE_UP_TO and self.numeric and all(isinstance(s, int | fmpz | fmpq) for s in source):
                 if size > _DENSE_UP_TO and (proved := self._refinement(source)):
                     return proved
-                bits = max(p.height_bits() for row in self.rows for p in row.values())
+                bits = max(fmpq(p).height_bits() for row in self.rows for p in row.values())
                 thin = size > _DENSE_UP_TO and sum(map(len, self.rows)) <= 3 * size
                 if not thin and size**3 * bits <= _DENSE_WORK:
                     return solve_dense(self.rows, source), 1

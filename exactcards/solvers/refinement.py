@@ -13,7 +13,6 @@ from flint import fmpq, fmpz
 from scipy.sparse import csc_matrix
 from scipy.sparse.linalg import splu
 
-from exactcards.numbers.field import Scalar
 from exactcards.runtime.limits import meter
 
 _MACHINE_ENTRY = 2**44  # up to here residuals, which are a few times the entries, fit 64 bits
@@ -63,7 +62,7 @@ class Refinement:
                 matrix = csc_matrix((self._values.astype(float), (down, across)), shape=(len(rows), len(rows)))
                 self._factors = splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
 
-    def solve(self, source: list[Scalar]) -> tuple[list[fmpz], fmpz] | None:
+    def solve(self, source: list[fmpq]) -> tuple[list[fmpz], fmpz] | None:
         """Return the solution as numerators and one denominator, or None where floats cannot lead to it."""
         if self._factors is None:
             return None

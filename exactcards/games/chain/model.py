@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy
 
 from exactcards.numbers.exact import Number, exact, is_rational
-from exactcards.numbers.field import Scalar, scalar
+from exactcards.numbers.field import Scalar, divide, scalar
 from exactcards.process.graph import Graph, Rows
 from exactcards.process.pairing import Paired, plus
 from exactcards.process.steps import Chance, Process, Stop
@@ -223,7 +223,7 @@ class ChainModel(Model):
             flows.append(carried({i: r * flows[0].values[i] for i, r in gains}, flows[0].scale))
         if needed >= 2:
             (zeroth, small), (first, large) = flows
-            ratio = large // small
+            ratio = divide(large, small)
             flows.append(carried({i: r * (2 * first[i] - r * ratio * zeroth[i]) for i, r in gains}, large))
         found = {}
         for result, states in ends.items():

@@ -25,7 +25,7 @@ from exactcards.questions.substitution import Substituter
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
 
-_State: TypeAlias = tuple[Node, tuple[Any, ...]]  # the remainder, and each open leaf's value so far
+_State: TypeAlias = tuple[Any, tuple[Any, ...]]  # the remainder, and each open leaf's value so far
 
 
 def deals(size: Any, hands: Sequence[int]) -> Scalar:
@@ -45,7 +45,9 @@ def _hands(quantities: Sequence[Term], apart: Sequence[Draw] = ()) -> tuple[list
         dict.fromkeys(q.key.draws, True) if type(q.key) is Shape else dict(zip(q.key.draws, q.key.values, strict=True))
         for q in quantities
     ]
-    sizes = gather(((*(view.get(draw) for view in views), apart and draw), draw.size) for draw in draws)
+    sizes: Counter[tuple[Any, ...]] = Counter()
+    for draw in draws:
+        sizes[*(view.get(draw) for view in views), apart and draw] += draw.fixed_size
     return list(sizes.values()), [list(column) for column in zip(*sizes, strict=True)][:-1]
 
 
@@ -56,7 +58,9 @@ def single_total(deck: Deck, quantity: Term) -> Law | None:
     sizes, (views,) = _hands([quantity])
     if len(sizes) > 1 or deck.symbolic:
         return None
-    size, kinds = sizes[0], gather(zip(views[0], deck.counts, strict=True))
+    size, kinds = sizes[0], Counter[int]()
+    for value, count in zip(views[0], deck.counts, strict=True):
+        kinds[value] += count
     least = min(kinds)
     step = gcd(*(value - least for value in kinds)) or 1
     stride = size * ((max(kinds) - least) // step) + 1  # t is x to this power

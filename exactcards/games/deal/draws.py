@@ -53,6 +53,12 @@ class Draw:
     serial: int = field(default_factory=_serials.__next__)
 
     @property
+    def fixed_size(self) -> int:
+        """The size of a draw in a plain call."""
+        assert type(self.size) is int
+        return self.size
+
+    @property
     def source(self) -> "Draw | None":
         """The draw whose leftovers this one takes from, or None for the whole deck."""
         if place := self.call.draws.index(self):

@@ -128,7 +128,8 @@ class Hand(Addable):
 def _hands(model: DealModel, call: Call, sizes: Sequence[Node]) -> list[Hand]:
     call.draws = [Draw(call, size) for size in sizes]
     if type(left := model.left(call)) is int and left < 0:
-        raise ExactCardsError(f"{sum(sizes)} cards cannot be dealt from {left + sum(sizes)}; deal fewer, or add cards")
+        dealt = sum(draw.fixed_size for draw in call.draws)
+        raise ExactCardsError(f"{dealt} cards cannot be dealt from {left + dealt}; deal fewer, or add cards")
     return [Hand(model, [draw]) for draw in call.draws]
 
 

@@ -71,7 +71,7 @@ class DealModel(ProcessModel):
         if x.op != "leaf" or type(x.key) is not Total or not self._is_plain(calls_of([x])):
             return None
         worth = sum(
-            draw.size * scalar(sum(value * count for value, count in zip(row, self.deck.counts, strict=True)))
+            draw.fixed_size * scalar(sum(value * count for value, count in zip(row, self.deck.counts, strict=True)))
             for draw, row in zip(x.key.draws, x.key.values, strict=True)
         )
         return divide(worth, scalar(self.deck.size)) if worth else 0
@@ -80,16 +80,17 @@ class DealModel(ProcessModel):
         calls = calls_of(quantities)
         if self.deck.biased or not all(call.plain for call in calls):
             return super().outcomes(quantities)
-        return prod(by_kinds.deals(self.left(call.parent), [draw.size for draw in call.draws]) for call in calls)
+        return prod(
+            (by_kinds.deals(self.left(c.parent), [draw.fixed_size for draw in c.draws]) for c in calls), start=scalar(1)
+        )
 
     def left(self, call: Call | None) -> Number | None:
         """Return the cards left after a call, or None where that varies."""
         calls = list(call.lineage()) if call else []
         returned = [count for call in calls for count in call.back.values()]
         dealt = [draw.size for call in calls for draw in call.draws]
-        if all(type(count) is int for count in (*returned, *dealt)):
-            return self.deck.size + sum(returned) - sum(dealt)
-        return None
+        changes = [*(n for n in returned if type(n) is int), *(-n for n in dealt if type(n) is int)]
+        return self.deck.size + sum(changes) if len(changes) == len(returned) + len(dealt) else None
 
     def condition(self, quantities: Sequence[Term]) -> Condition:
         if not self.deck.symbolic:

@@ -65,7 +65,7 @@ class LotteryByClocks(LotteryModel):
         position, *others = terms.leaves(x)
         if others or position.key[0] != "position":
             return None
-        prizes = [substitute(x, {position: place + 1}) for place in range(len(self.names))]
+        prizes: list[Number] = [substitute(x, {position: place + 1}) for place in range(len(self.names))]
         if not all(map(is_rational, prizes)):
             return None
         scale = lcm(*(prize.denominator for prize in prizes))

@@ -7,7 +7,7 @@ race has states, and usually far fewer, so it applies to every race.
 
 from collections import defaultdict
 from math import perm, prod
-from typing import Any
+from typing import Any, cast
 
 from exactcards.counting.clocks import Clocks, Polynomial, merge, pooled, subsets
 from exactcards.games.race.model import RaceModel
@@ -42,7 +42,7 @@ class RaceByClocks(RaceModel):
         kinds, blanks = pooled([self._kinds, self.setup.blanks]), self.setup.blanks
         if self.setup.replace:
             return Clocks(kinds, self._terms)
-        return Clocks(kinds, self._terms * subsets(blanks, sum(blanks.values())), self.draws.high)
+        return Clocks(kinds, self._terms * subsets(blanks, sum(blanks.values())), self.draws.high or 0)
 
     def _factors(self, clocks: Any, group: Group, apart: bool, marking: bool) -> tuple[Any, Polynomial]:
         """Return a group's chances of being short (by count, if `apart`) and the density of its win."""
@@ -152,6 +152,6 @@ class RaceByClocks(RaceModel):
             later = [Moments(clocks.integral(density), first, second), *(Moments.of(n, -p) for n, p in early)]
             for n, moments in enumerate([*(Moments.of(n, p) for n, p in early), Moments.merged(later)], 1):
                 if moments.chance:
-                    shift, group = substitute(remainder, {self.draws: n})
+                    shift, group = cast(tuple[Node, Node], substitute(remainder, {self.draws: n}))
                     found[group].append(moments.times(factor).plus(Moments.of(shift), order))
         return {group: Moments.merged(parts) for group, parts in found.items()}

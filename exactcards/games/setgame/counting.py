@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb, factorial, prod
+from typing import cast
 
 from flint import fmpz
 from sympy.utilities.iterables import partitions
@@ -33,8 +34,8 @@ class Gluing:
     sign: int
 
     def __post_init__(self) -> None:
-        self._phases: dict[tuple[str, int], dict[tuple[int, ...], int]] = {}
-        self._distinct: dict[tuple[str, tuple[int, ...]], int] = {}
+        self._phases: dict[tuple[str, int], dict[tuple[int, ...], Scalar]] = {}
+        self._distinct: dict[tuple[str, tuple[int, ...]], Scalar] = {}
 
     @cached_property
     def ways(self) -> dict[str, Scalar]:
@@ -56,7 +57,7 @@ class Gluing:
         counts = {j: int(fmpz.stirling_s2(self.blocks, j)) - self.pairings * (j == half) for j in sizes}
         return [(count, falling(self.values, j)) for j, count in counts.items()]
 
-    def phases(self, letter: str, properties: int) -> dict[tuple[int, ...], int]:
+    def phases(self, letter: str, properties: int) -> dict[tuple[int, ...], Scalar]:
         """Return the ways for so many B, or P, properties, by the sizes of their classes in phase."""
         if (letter, properties) not in self._phases:
             found = {}
@@ -70,7 +71,7 @@ class Gluing:
             self._phases[letter, properties] = found
         return self._phases[letter, properties]
 
-    def _on_distinct_splits(self, letter: str, sizes: tuple[int, ...]) -> int:
+    def _on_distinct_splits(self, letter: str, sizes: tuple[int, ...]) -> Scalar:
         """Return the ways to give each class a split of its own: any split, less those already taken."""
         if not sizes:
             return 1
@@ -132,7 +133,7 @@ def spelt(string: Mapping[str, int]) -> str:
 def count_disposition(terms: list[Gluing], string: Mapping[str, int]) -> int:
     """Return the collections that have any one disposition of a string."""
     ordered = sum(term.sign * prod(term.ways[letter] ** n for letter, n in string.items()) for term in terms)
-    return ordered // factorial(terms[0].cards)
+    return cast(int, ordered) // factorial(terms[0].cards)
 
 
 def count_phases(terms: list[Gluing], string: Mapping[str, int]) -> dict[tuple[int, ...], int]:
@@ -143,7 +144,7 @@ def count_phases(terms: list[Gluing], string: Mapping[str, int]) -> dict[tuple[i
         if others := term.sign * prod(term.ways[letter] ** string.get(letter, 0) for letter in "DU"):
             for broken, first in term.phases("B", string.get("B", 0)).items():
                 for paired, second in term.phases("P", string.get("P", 0)).items():
-                    ordered[tuple(sorted(broken + paired, reverse=True))] += others * first * second
+                    ordered[tuple(sorted(broken + paired, reverse=True))] += cast(int, others * first * second)
     return {phases: count // factorial(terms[0].cards) for phases, count in ordered.items() if count}
 
 

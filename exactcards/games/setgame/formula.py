@@ -45,7 +45,7 @@ def set_formula(values: Any = 3, cards: int | None = None, *, phasing: str | Non
             v = scalar(amount(values, "values"))
         else:
             v = whole(values, "values", 2)
-        cards = v if cards is None else whole(cards, "cards", 1)
+        cards = whole(values if cards is None else cards, "cards", 1)
         if phasing is not None and phasing not in PHASINGS:
             raise ExactCardsError(f"{shown(phasing)} is not a phasing; {suggestion(phasing, PHASINGS)}")
         if phasing and cards != 3:
