@@ -13,12 +13,14 @@ from exactcards.numbers.field import RationalFunction, Scalar, divide, expressio
 from exactcards.questions import terms
 from exactcards.questions.distribution import Distribution, Tail
 from exactcards.questions.domains import EVENT
-from exactcards.questions.model import EXCLUDED, Law, Model, Moments, defined, gather, law_moments, settled_from
+from exactcards.questions.model import Law, Model, Moments, defined, gather, law_moments, settled_from
 from exactcards.questions.substitution import split, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.questions.variables import Variable, as_event, as_number, as_variable
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter, metered
+
+_EXCLUDED = object()  # the value of a variable where its condition fails
 
 
 def P(event: Any, *, given: Any = True) -> sympy.Expr:
@@ -146,11 +148,11 @@ def _impossible() -> ExactCardsError:
 
 
 def _conditional(node: Node, given: Node) -> Law:
-    weights, weight = _law(terms.choice(given, node, EXCLUDED))
-    kept = {defined(value): w for value, w in weights.items() if value is not EXCLUDED}
+    weights, weight = _law(terms.choice(given, node, _EXCLUDED))
+    kept = {defined(value): w for value, w in weights.items() if value is not _EXCLUDED}
     if not kept:
         raise _impossible()
-    return Law(kept, weight - weights.get(EXCLUDED, 0))
+    return Law(kept, weight - weights.get(_EXCLUDED, 0))
 
 
 def _law(node: Node) -> Law:

@@ -17,8 +17,6 @@ from exactcards.runtime.method import by_graph
 
 Key = TypeVar("Key")
 
-EXCLUDED = object()  # the value of a variable where some condition fails
-
 
 class Law(NamedTuple):
     """Each value's weight. Its probability is that weight over `denominator`, so weights can stay whole numbers."""

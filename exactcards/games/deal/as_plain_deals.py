@@ -9,7 +9,7 @@ from exactcards.games.deal.draws import Call, Draw, Last, Shape, Total, names_as
 from exactcards.numbers.exact import is_rational
 from exactcards.numbers.field import Scalar, add_up, divide
 from exactcards.questions import terms
-from exactcards.questions.model import EXCLUDED, Law, gather
+from exactcards.questions.model import Law, gather
 from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Node, Term
 
@@ -47,16 +47,16 @@ def by_sizes(deck: Deck, question: Term, calls: list[Call], law: Callable[[Node]
     sizes, room = law(varying.size).weights, deck.size - sum(draw.size for draw in draws if type(draw.size) is int)
     if not all(type(size) is int and 0 <= size <= room for size in sizes):
         return None
-    found = []
+    found, other_case = [], object()  # a new mark each time, since a case may have cases of its own
     for size in sizes:
         copies: dict[Draw, list[Draw]] = {}
         call = None
         for draw in draws:
             call = Call(call)
             call.draws = copies[draw] = [Draw(call, size if draw is varying else _moved(draw.size, copies, deck))]
-        case = terms.choice(terms.compare("==", varying.size, size), question, EXCLUDED)
+        case = terms.choice(terms.compare("==", varying.size, size), question, other_case)
         weights, denominator = law(_moved(case, copies, deck))
-        found += [(value, divide(weight, denominator)) for value, weight in weights.items() if value is not EXCLUDED]
+        found += [(value, divide(weight, denominator)) for value, weight in weights.items() if value is not other_case]
     return Law(gather(found))
 
 
@@ -107,14 +107,14 @@ def by_last_card(deck: Deck, question: Term, calls: list[Call]) -> Law | None:
     while True:
         most = min(most, deck.size - 1)
         chances = _ending_within(deck, question, stop, draw, most)
-        if add_up(chances.values()) == 1:
+        if add_up(chances.values()) == 1 or most == deck.size - 1:
             return Law(chances)
         most *= 3
 
 
 def _ending_within(deck: Deck, question: Term, stop: Node, draw: Draw, most: int) -> dict[Node, Scalar]:
     """Return the chance of each answer, in the deals that have at most so many cards before their last."""
-    call = Call(None)
+    call, other_case = Call(None), object()
     before, last = call.draws = [Draw(call, most), Draw(call, 1)]
     earlier = terms.leaf(None, "cards before the last", 0)  # left open, since the count of hands gives it for nothing
 
@@ -131,6 +131,7 @@ def _ending_within(deck: Deck, question: Term, stop: Node, draw: Draw, most: int
         return _moved(substitute(node, special), {draw: parts}, deck)
 
     ends = terms.connect("and", [terms.negate(restated(stop, [before])), restated(stop, [before, last])])
-    counted = by_kinds.by_size_of_first(deck, terms.choice(ends, restated(question, [before, last]), EXCLUDED), call)
+    case = terms.choice(ends, restated(question, [before, last]), other_case)
+    counted = by_kinds.by_size_of_first(deck, case, call, ignored=other_case)
     answers = ((substitute(rest, {earlier: size}), chance) for rest, size, chance in counted)
-    return gather((value, chance) for value, chance in answers if value is not EXCLUDED)
+    return gather((value, chance) for value, chance in answers if value is not other_case)

@@ -20,7 +20,7 @@ from exactcards.games.deal.draws import Call, Draw, Shape, Total, lump
 from exactcards.numbers.exact import Number, exact
 from exactcards.numbers.field import Scalar, add_up, choose, divide, scalar
 from exactcards.questions import terms
-from exactcards.questions.model import EXCLUDED, Law, gather, settled_from
+from exactcards.questions.model import Law, gather, settled_from
 from exactcards.questions.substitution import Substituter
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
@@ -200,12 +200,12 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
     return Law(gather(settled), all_deals)
 
 
-def by_size_of_first(deck: Deck, question: Node, call: Call) -> Iterator[tuple[Node, int, Scalar]]:
+def by_size_of_first(deck: Deck, question: Node, call: Call, ignored: object) -> Iterator[tuple[Node, int, Scalar]]:
     """Yield each value of a question about two hands, with its chance for each size of the first up to its own."""
     fold, ways_by = _Fold(deck, question, call.draws), defaultdict[tuple[Node, int], Scalar](int)
     most, second = fold.places.sizes
     for value, by_free, unseen in fold.endings(filled=False):
-        for free, ways in by_free.items() if value is not EXCLUDED else ():
+        for free, ways in by_free.items() if value is not ignored else ():
             meter().tick()
             first_free, second_free = fold.places.unpack(free - fold.places.none)
             for more in range(min(first_free, unseen - second_free) + 1):

@@ -10,7 +10,7 @@ from exactcards import evaluate
 from exactcards.numbers.digits import as_fraction
 from exactcards.printed import apply_edits, formatted, judge
 
-with (Path(__file__).parent / "cases" / "printed.tsv").open(encoding="utf-8") as file:
+with (Path(__file__).parents[1] / "cases" / "printed.tsv").open(encoding="utf-8") as file:
     ROWS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 ANY_NUMBER = [

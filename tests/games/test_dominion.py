@@ -4,10 +4,10 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from twin_dominion import ACTIONS, BLANKS, TREASURES, Player, every_order
 from twins import law
+from twins.dominion import ACTIONS, BLANKS, TREASURES, Player, every_order
 
-from exactcards import E, ExactCardsError, P, budget, distribution, dominion
+from exactcards import E, ExactCardsError, P, budget, distribution, dominion, method
 
 CARDS = [*ACTIONS, *TREASURES, *BLANKS]
 PILES = st.lists(st.sampled_from([*CARDS, *["Copper", "Estate", "Silver", "Village", "Throne Room"] * 3]), max_size=3)
@@ -155,3 +155,21 @@ def test_a_question_past_the_horizon_gives_the_unfinished_share():
 def test_a_game_past_the_budget_names_its_turn():
     with budget(states=500), pytest.raises(ExactCardsError, match=r"playing turn \d+.*--max-states"):
         E(dominion.game(20, buy=["Province", "Gold", "Silver"]).coins(20))
+
+
+@pytest.mark.parametrize(
+    "deck",
+    [
+        "9 Copper, Throne Room, Smithy",
+        "8 Copper, Village, Throne Room, Moat, Estate",
+        "8 Copper, Throne Room, Moat, Smithy, Silver, Estate",
+        "10 Copper, Laboratory, Smithy",
+        "10 Copper, Council Room, Moat, Estate",
+    ],
+)
+def test_a_turn_that_draws_into_the_reshuffle_agrees_with_the_graph(deck):
+    """After the first turn the draw pile is just long enough, or just too short, for what is in it to draw."""
+    g = dominion.game(3, deck=deck)
+    by_shortcut = distribution(g.coins(2)), distribution(g.coins(3))
+    with method("graph"):
+        assert (distribution(g.coins(2)), distribution(g.coins(3))) == by_shortcut

@@ -1,14 +1,14 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
+from math import comb
 
-import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from twins import law, weighted_orders
 
-from exactcards import E, P, deal, deal_until, distribution, lottery, variance, ways, where
+from exactcards import E, P, budget, deal, deal_until, distribution, variance, ways, where
 
 DECKS = st.tuples(st.integers(1, 2), st.integers(0, 2), st.integers(1, 2), st.integers(2, 2))
 BIASES = st.just((1, 1, 1, 1)) | st.tuples(*[st.sampled_from([1, 2, Fraction(1, 3)])] * 4)
@@ -115,28 +115,40 @@ def test_separate_deals_are_independent():
     assert E(where(coins[0] == 1, coins[1] / coins[0], 0), given=coins[1] + coins[2] >= 1) == sympy.Rational(1, 3)
 
 
-@given(
-    st.lists(st.sampled_from([0, 1, 1, 2, 5, 1001]), min_size=2, max_size=5).filter(any), st.none() | st.integers(0, 2)
-)
-def test_lotteries_agree_with_listing_orders(weights, picks):
-    m, names = lottery(weights, picks=picks), range(len(weights))
-    drawn = [
-        ([*o, *(x for x in names if x not in o)], p) for o, p in weighted_orders(weights, lambda o: len(o) == picks)
-    ]
-    for name in names:
-        assert distribution(m.position(name)) == law((o.index(name) + 1, p) for o, p in drawn)
-        assert E(m.position(name) ** 2 / 3) == sum((o.index(name) + 1) ** 2 * p for o, p in drawn) / 3
-        assert distribution(m.pick(name + 1)) == law((o[name], p) for o, p in drawn)
-    last = names[-1]
-    assert distribution((m.position(1), m.position(last))) == law(
-        ((o.index(1) + 1, o.index(last) + 1), p) for o, p in drawn
-    )
-    assert distribution(m.position(last) < m.position(0)) == law((o.index(last) < o.index(0), p) for o, p in drawn)
+def test_a_total_with_negative_values_can_be_undone():
+    hand = deal_until({"up": 2, "down": 1}, lambda h: h.total({"up": 1, "down": -1}) >= 1)
+    assert dict(distribution(hand.size)) == {1: sympy.Rational(2, 3), 3: sympy.Rational(1, 3)}
 
 
-@pytest.mark.parametrize("stacks", [[1000 + 500 * i for i in range(20)], [1009 + 37 * i**3 for i in range(20)]])
-def test_prize_equity_for_twenty_players_shares_out_the_pool(stacks):
-    m = lottery(stacks)
-    equities = [E(m.position(i).map(lambda place: {1: 50, 2: 30, 3: 20}.get(place, 0))) for i in range(20)]
-    assert sum(equities) == 100
-    assert equities == sorted(equities)
+RANKS, SUITS = "A23456789TJQK", "cdhs"
+PACK = {rank + suit: 1 for rank in RANKS for suit in SUITS}
+PACK_TAGS = {tag: [card for card in PACK if tag in card] for tag in RANKS + SUITS}
+
+
+def test_natural_wording_needs_few_states():
+    ranks, ten = dict.fromkeys(RANKS, 4), RANKS[:10]
+    with budget(states=20_000):
+        for is_face in (lambda h: h.count(*"JQK") >= 1, lambda h: (h.last == "J") | (h.last == "Q") | (h.last == "K")):
+            h = deal_until(ranks, lambda h, is_face=is_face: (sum(h.count(r) >= 1 for r in ten) == 10) | is_face(h))
+            assert P(h.count(*"JQK") == 0) == sympy.Rational(1, 286)  # the three faces are the last ranks to show
+        by_shape = deal_until(ranks, lambda h: h.shape().map(len) == 13)
+        # Inclusion and exclusion: the first of 4k given cards comes at 53 / (4k + 1) on average.
+        assert E(by_shape.size) == -sum((-1) ** k * comb(13, k) * Fraction(53, 4 * k + 1) for k in range(1, 14))
+        both = deal_until(PACK, lambda h: sum(h.count(tag) >= 1 for tag in PACK_TAGS) == 17, tags=PACK_TAGS)
+        missing = [(r, s) for r in range(14) for s in range(5) if r or s]
+        assert E(both.size) == -sum(
+            (-1) ** (r + s) * comb(13, r) * comb(4, s) * Fraction(53, 4 * r + 13 * s - r * s + 1) for r, s in missing
+        )
+
+
+def test_a_draw_that_depends_on_the_hand_needs_few_states():
+    deck = dict.fromkeys("ABCDEFGHIJKLP", 3) | {"x": 1}
+    combos = ["AB", "AC", "BD", "CE", "DF", "EG", "FH", "GI", "HJ", "IK", "JL", "KA", "LBC", "DGJ"]
+
+    def has_combo(hand):
+        return sum(sum(hand.count(card) >= 1 for card in combo) == len(combo) for combo in combos) >= 1
+
+    h, (a, b) = deal(deck, 5), deal(deck, 5, 2)
+    with budget(states=2000):
+        natural = P(has_combo(h + h.then(where(h.count("P") >= 1, 2, 0))))
+    assert natural == P(where(a.count("P") >= 1, has_combo(a + b), has_combo(a)))

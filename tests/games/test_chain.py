@@ -1,18 +1,14 @@
-import random
 from collections import Counter
 
 import networkx as nx
 import pytest
 import sympy
-from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, oo
 from twins import absorbing
 
 from exactcards import E, ExactCardsError, P, chain, distribution, never, variance
-from exactcards.solvers.linear import Elimination, solve_dense
-from exactcards.solvers.refinement import Refinement
 
 
 @st.composite
@@ -51,21 +47,6 @@ def test_bounded_questions_agree_with_listing_paths(table):
     assert P(c.state(1) == c.state(3)) == sum(p for path, p in paths.items() if path[1] == path[3])
     once = sum(p for path, p in paths.items() if path[-1] == -1 and path.count(start) == 1)
     assert P((c.steps <= 3) & (c.visits(start) < 2) & (c.end == -1)) == once
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_the_three_solvers_agree(seed):
-    rng, size, rows = random.Random(seed), 70, []
-    for state in range(size):
-        weights = {
-            target: rng.randint(1, 10 ** (seed * seed)) for target in [(state + 1) % size, *rng.sample(range(size), 3)]
-        }
-        rows.append({target: fmpq(w, sum(weights.values()) * 9 // 8 + 1) for target, w in weights.items()})
-    source = [
-        fmpq(rng.randint(-(10**40), 10**40), rng.randint(1, 99)) if seed % 2 else int(i == 0) for i in range(size)
-    ]
-    numerators, denominator = Refinement(rows).solve(source)
-    assert [fmpq(n, denominator) for n in numerators] == solve_dense(rows, source) == Elimination(rows).solve(source)
 
 
 def test_a_leak_too_small_for_floats_is_still_solved():
@@ -116,3 +97,19 @@ def test_a_graph_stands_in_for_the_step():
     c = chain("a", graph)
     assert (E(c.steps), sympy.cancel(variance(c.steps) * p**2)) == (1 / p, 1 - p)
     assert nx.utils.graphs_equal(c.graph, graph)
+
+
+@pytest.mark.parametrize("rewards", [{1: 1, 2: -1}, {1: sympy.Symbol("r"), 2: 0}])
+@pytest.mark.parametrize("question", [E, variance, lambda total: P(total == oo)])
+def test_an_endless_total_of_unknown_sign_is_refused(rewards, question):
+    c = chain(0, {0: {1: "1/2", 3: "1/2"}, 1: {2: 1}, 2: {1: 1}, 3: {}}.get)
+    with pytest.raises(ExactCardsError, match=r"mixed or unknown sign|no upper bound") as refusal:
+        question(c.total(lambda state: rewards.get(state, 0)))
+    assert "mixed" in str(refusal.value) or question not in (E, variance)
+
+
+def test_an_endless_total_has_the_sign_of_its_rewards():
+    c = chain(0, {0: {1: "1/2", 2: "1/4", 3: "1/4"}, 1: {1: 1}, 2: {2: 1}, 3: {}}.get)
+    assert (E(c.total(lambda s: -(s == 1))), E(c.total(lambda s: int(s == 2)))) == (-oo, oo)
+    with pytest.raises(ExactCardsError, match="both oo and -oo"):
+        E(c.total(lambda s: {1: -1, 2: 1}.get(s, 0)))
