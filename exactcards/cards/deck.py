@@ -8,14 +8,14 @@ from exactcards.numbers.exact import Number, amount, copies, exact, is_symbolic,
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 
-def mapping(value: Any, what: str, example: str) -> Mapping[Any, Any]:
+def mapping(value: object, what: str, example: str) -> Mapping[Any, Any]:
     """Return a user's mapping, or raise."""
     if not isinstance(value, Mapping):
         raise ExactCardsError(f"{what} must be a mapping such as {example}, not {shown(value)}")
     return value
 
 
-def _groups(cards: Mapping[Any, Any]) -> Iterator[tuple[Hashable, Number, tuple[str, ...]]]:
+def _groups(cards: Mapping[Any, object]) -> Iterator[tuple[Hashable, Number, tuple[str, ...]]]:
     """Return the name, the count and the categories of each group of copies that are wholly alike."""
     for name, count in cards.items():
         if type(count) is not int or count < 0:
@@ -33,7 +33,7 @@ class Deck:
     A card has several numbers if a deck list puts only some of its copies in a category. `names` then repeats.
     """
 
-    def __init__(self, deck: Any, tags: Any, weights: Any) -> None:
+    def __init__(self, deck: object, tags: object, weights: object) -> None:
         cards = read_deck(deck) if isinstance(deck, str) else mapping(deck, "the deck", "{'Opt': 4} or '4 Opt'")
         self._list = cards if isinstance(cards, DeckList) else DeckList([])
         self.names: list[Hashable] = []
@@ -75,7 +75,7 @@ class Deck:
         hint = suggestion(name, [*self._places, *self._tags, *self._categories])
         return ExactCardsError(f"{shown(name)} is not in the deck; {hint}")
 
-    def _listed(self, name: Any) -> list[int]:
+    def _listed(self, name: object) -> list[int]:
         """Return the numbers of a card, or else of the cards in one of the deck list's categories."""
         name = outcome(name)
         if places := self._copies_of(name):
@@ -84,17 +84,17 @@ class Deck:
             raise self._no_card(name)
         return self._categories[name]
 
-    def card(self, name: Any) -> int:
+    def card(self, name: object) -> int:
         """Return the first number of a card."""
         if not (places := self._copies_of(outcome(name))):
             raise self._no_card(outcome(name))
         return places[0]
 
-    def matching(self, names: Iterable[Any]) -> frozenset[int]:
+    def matching(self, names: Iterable[object]) -> frozenset[int]:
         """Return the cards that any of some cards, tags or categories stand for."""
         return frozenset().union(*(self._tags[n] if outcome(n) in self._tags else self._listed(n) for n in names))
 
-    def by_card(self, values: Mapping[Any, Any]) -> dict[int, Any]:
+    def by_card(self, values: Mapping[Any, object]) -> dict[int, Any]:
         """Return a mapping from cards or tags as one from cards."""
         found: dict[int, Any] = {}
         for name, value in values.items():

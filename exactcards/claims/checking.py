@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from functools import partial
 from os import PathLike
-from typing import Any
 
 from exactcards.claims.claim_file import check_claim_file
 from exactcards.claims.documents import Document
@@ -35,7 +34,7 @@ def check(
     fix: bool = False,
     strict: bool = False,
     decimal: str | None = None,
-    names: Mapping[str, Any] | None = None,
+    names: Mapping[str, object] | None = None,
     jobs: int = 1,
     unmarked: bool = False,
     why: bool = False,

@@ -72,7 +72,7 @@ def _says_more(figure: FigureInText, printed: str, setting: Setting) -> bool:
 
 
 def _judged(
-    entry: dict[str, Any], printed: Printed, setting: Setting, figure: FigureInText | None, value: Any
+    entry: dict[str, Any], printed: Printed, setting: Setting, figure: FigureInText | None, value: object
 ) -> Judgement:
     trials = whole(entry["trials"], "trials", 1) if "trials" in entry else None
     with located("variance"):

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any
 
 from exactcards.claims.judging import judgement
 from exactcards.claims.setting import Setting
@@ -38,7 +37,7 @@ class Printed:
     # What the reader sees, if the writer has marked only a part of it, as in "1 in \claim{17}{...}".
     whole: str = field(default="", compare=False)
 
-    def judged(self, value: Any, setting: Setting) -> Judgement:
+    def judged(self, value: object, setting: Setting) -> Judgement:
         """Return the verdict. Where another reading of the sentence would be right, it is unchecked."""
         if is_symbolic(value) and not self.delimited:
             return Judgement("unchecked", "the query gives a formula; state it in a code span or between $ signs")

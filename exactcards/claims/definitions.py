@@ -15,7 +15,7 @@ _MAY_ASSIGN = re.compile(r"(?:^|[;\n])[\w\s,*()\[\]]+=(?!=)")
 class Definitions:
     """`scope` has the names and their values, and `history` the text of each definition that was run."""
 
-    def __init__(self, names: Mapping[str, Any]) -> None:
+    def __init__(self, names: Mapping[str, object]) -> None:
         self.scope = dict(names)
         self.history: list[str] = []
         self._program = lru_cache(256)(Program)  # a comment is read first to learn whether it is a claim

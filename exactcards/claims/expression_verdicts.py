@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import fmpq
@@ -54,7 +54,7 @@ def _by_grammar(text: str, names: Mapping[str, Number], mark: str | None) -> Sta
     return Stated(value)
 
 
-def _as_a_query(text: str, scope: Mapping[str, Any]) -> Stated | None:
+def _as_a_query(text: str, scope: Mapping[str, object]) -> Stated | None:
     """Return the value of text in the query language, which has more functions than printed mathematics."""
     query = text.replace("^", "**").replace("−", "-").replace("·", "*").replace("×", "*")
     try:

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import sympy
 
@@ -134,7 +133,7 @@ def _verdict(printed: str, value: sympy.Expr, setting: Setting) -> Judgement:
     return _link_verdict(chain[0], value, setting)
 
 
-def judgement(printed: str, value: Any, setting: Setting) -> Judgement:
+def judgement(printed: str, value: object, setting: Setting) -> Judgement:
     """Return the verdict on a printed number, expression or equation. Any edits in it make the text right."""
     require_plain(value)
     if not isinstance(value, sympy.Expr):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from exactcards.claims.kinds import Form
 from exactcards.claims.reading.markers import Mark
@@ -27,7 +26,7 @@ def _spec_path(document: Path, name: str) -> Path:
         return document.parent / name
 
 
-def fresh_table(document: Path, form: Form, source: str, begin: Mark, names: Mapping[str, Any]) -> str:
+def fresh_table(document: Path, form: Form, source: str, begin: Mark, names: Mapping[str, object]) -> str:
     """Return what should stand between a table's two comments, with the document's own line ends and indent."""
     spec, style = _spec_path(document, begin.text), {Form.HTML: "html", Form.LATEX: "latex"}.get(form, "markdown")
     lines = step(lambda: grid(table(spec, names=names)._table(), style), keep_result=True).split("\n")

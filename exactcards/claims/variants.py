@@ -48,7 +48,7 @@ def _needed(program: list[str]) -> list[ast.stmt]:
 
 
 @contextmanager
-def _changed(node: ast.AST, **fields: Any) -> Iterator[None]:
+def _changed(node: ast.AST, **fields: object) -> Iterator[None]:
     before = {name: getattr(node, name) for name in fields}
     vars(node).update(fields)
     try:
@@ -99,18 +99,18 @@ class _OtherRules:
         self.words = ""
 
     def hand_size(self, change: int) -> dict[str, Any]:
-        def deal(deck: Any, size: int, *more: int, **options: Any) -> Any:
+        def deal(deck: object, size: int, *more: int, **options: object) -> Any:
             self.words = f"with {size + change} cards, not {size}"
             return look_up("deal")(deck, size + change, *more, **options)
 
-        def turn(*deck: Any, size: int = 5, **options: Any) -> Any:
+        def turn(*deck: object, size: int = 5, **options: object) -> Any:
             self.words = f"with {size + change} cards, not {size}"
             return look_up("dominion").turn(*deck, size=size + change, **options)
 
         return {"deal": deal, "turn_": turn}
 
     def deck_size(self, change: int) -> dict[str, Any]:
-        def deal(deck: Any, *sizes: int, **options: Any) -> Any:
+        def deal(deck: object, *sizes: int, **options: object) -> Any:
             cards = _with_counts(deck, lambda _, copies: copies)
             filler, size = max(cards, key=cards.__getitem__), sum(cards.values())
             self.words = f"with a deck of {size + change} cards, not {size}"
@@ -121,7 +121,7 @@ class _OtherRules:
     def replacement(self) -> dict[str, Any]:
         self.words = "when cards are drawn with replacement"
 
-        def deal(deck: Any, *sizes: int, **options: Any) -> Any:
+        def deal(deck: object, *sizes: int, **options: object) -> Any:
             return look_up("deal")(_with_counts(deck, lambda _, copies: copies * _ENDLESS), *sizes, **options)
 
         return {
@@ -134,11 +134,11 @@ def _text(statements: list[ast.stmt]) -> str:
     return "\n".join(map(ast.unparse, statements))
 
 
-def _by_text(words: str, text: str, scope: Mapping[str, Any]) -> Variant:
+def _by_text(words: str, text: str, scope: Mapping[str, object]) -> Variant:
     return Variant(words, Program(text).value(dict(scope)))
 
 
-def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope: Mapping[str, Any]) -> Variant:
+def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope: Mapping[str, object]) -> Variant:
     rules = _OtherRules()
     value = Program(text.replace("dominion.turn(", "turn_(")).value(
         {**scope, "turn_": look_up("dominion").turn, **change(rules)}
@@ -146,7 +146,7 @@ def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope:
     return Variant(rules.words, value)
 
 
-def attempts(program: list[str], scope: Mapping[str, Any]) -> Iterator[Attempt]:
+def attempts(program: list[str], scope: Mapping[str, object]) -> Iterator[Attempt]:
     """Yield a function for each variant of a query, which is the last text of `program`. Any of them may fail."""
     statements = _needed(program)
     # A slip in the query alone leaves the definitions as they are, so their models need not be solved again.

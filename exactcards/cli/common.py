@@ -39,7 +39,7 @@ method_option = click.option(
 )  # fmt: skip
 
 
-def budgeted(command: Callable[..., Any]) -> Callable[..., Any]:
+def budgeted(command: Callable[..., object]) -> Callable[..., Any]:
     """Give a command the budget flags."""
     defaults = limits.DEFAULTS
 
@@ -47,7 +47,7 @@ def budgeted(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--max-memory", type=int, help=f"Megabytes for one query [default: {defaults.memory}].")
     @click.option("--max-states", type=int, help=f"States for one query [default: {defaults.states}].")
     @functools.wraps(command)
-    def run(max_seconds: float | None, max_memory: int | None, max_states: int | None, **arguments: Any) -> Any:
+    def run(max_seconds: float | None, max_memory: int | None, max_states: int | None, **arguments: object) -> Any:
         with limits.budget(seconds=max_seconds, memory=max_memory, states=max_states):
             return command(**arguments)
 

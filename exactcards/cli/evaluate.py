@@ -1,7 +1,6 @@
 """``exactcards eval``."""
 
 import sys
-from typing import Any
 
 import click
 
@@ -32,7 +31,7 @@ def _standard_input() -> str:
 @click.option("--percent", is_flag=True, help="Mark the picture's vertical axis in percent.")
 @method_option
 @budgeted
-def evaluate(query: str, form: str, as_json: bool, **arguments: Any) -> None:
+def evaluate(query: str, form: str, as_json: bool, **arguments: object) -> None:
     """Print the exact value of a query. With - for QUERY, read it from standard input.
 
     \b

@@ -1,7 +1,5 @@
 """The commands that report on one game: ``race``, ``dominion``, ``deal`` and ``set``."""
 
-from typing import Any
-
 import click
 
 from exactcards.cli.common import (
@@ -25,7 +23,7 @@ from exactcards.cli.common import (
 @format_option
 @plot_option
 @budgeted
-def race(**arguments: Any) -> None:
+def race(**arguments: object) -> None:
     """Report which group of weighted cards is completed first.
 
     GROUPS are words like Grand=170000,170000,105, or one CSV file with the columns group and weight.
@@ -45,7 +43,7 @@ def race(**arguments: Any) -> None:
 @format_option
 @plot_option
 @budgeted
-def dominion(**arguments: Any) -> None:
+def dominion(**arguments: object) -> None:
     """Report the coins of Dominion decks, openings or a strategy.
 
     A DECK is a list ('7 Copper, 3 Estates, Smithy'), a word (1111111EEES), or a file that holds one.
@@ -63,7 +61,7 @@ def dominion(**arguments: Any) -> None:
 @format_option
 @plot_option
 @budgeted
-def deal(**arguments: Any) -> None:
+def deal(**arguments: object) -> None:
     """Report the chance of at least k copies, by the number of cards seen.
 
     DECKFILE is a deck list in a file, or typed out ('4 Opt, 56 Island'). With no card named, the report is on
@@ -81,6 +79,6 @@ def deal(**arguments: Any) -> None:
 @formula_format_option
 @plot_option
 @budgeted
-def set_command(**arguments: Any) -> None:
+def set_command(**arguments: object) -> None:
     """Count the collections of Set cards with each string."""
     print_report("setgame", arguments)

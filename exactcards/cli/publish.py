@@ -89,7 +89,7 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
 @jobs_option
 @method_option
 @budgeted
-def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs: int, **options: Any) -> int:
+def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs: int, **options: object) -> int:
     """Check the numbers in Markdown, HTML, LaTeX, notebooks, claim files and folders of them.
 
     \b

@@ -198,7 +198,7 @@ def integrate(decays: Iterator[tuple[Scalar, Scalar, int]], power: int) -> Scala
     return add_up(divide(c * factorial(m + power), k ** (m + power + 1)) for c, k, m in decays)
 
 
-def merge(into: dict[Any, Polynomial], key: Any, polynomial: Polynomial) -> None:
+def merge(into: dict[Any, Polynomial], key: object, polynomial: Polynomial) -> None:
     """Add a polynomial to a dict's entry."""
     into[key] = into[key] + polynomial if key in into else polynomial
 

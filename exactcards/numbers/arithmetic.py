@@ -1,7 +1,6 @@
 """Exact arithmetic on plain numbers and formulas, refusing at once a result that would be too large."""
 
 from math import prod
-from typing import Any
 
 import sympy
 from flint import fmpq, fmpz
@@ -100,7 +99,7 @@ def _long_root(base: Number, exponent: sympy.Rational) -> Number:
     return sympy.UnevaluatedExpr(sympy.Pow(base, exponent, evaluate=False))
 
 
-def factorial(n: Any) -> Number:
+def factorial(n: object) -> Number:
     """Return n!, for a whole number or a formula."""
     if is_symbolic(n):
         return sympy.factorial(n)
@@ -109,7 +108,7 @@ def factorial(n: Any) -> Number:
     return int(fmpz.fac_ui(n))
 
 
-def binomial(n: Any, k: Any) -> Number:
+def binomial(n: object, k: object) -> Number:
     """Return the number of ways to choose k things of n. Either may be a formula."""
     n, k = exact(n, "the first argument of binomial"), exact(k, "the second argument of binomial")
     if is_symbolic(k):

@@ -73,7 +73,7 @@ def is_conditional(value: object) -> bool:
     return isinstance(value, sympy.Piecewise) and len(value.args) == 1
 
 
-def branch(formula: Any) -> tuple[sympy.Expr, Condition]:
+def branch(formula: sympy.Expr) -> tuple[sympy.Expr, Condition]:
     """Return a formula and the condition under which it holds, which may be plain truth."""
     formula = sympy.S(formula) if isinstance(formula, int) else formula
     pieces = list(filter(is_conditional, formula.atoms(sympy.Piecewise)))
@@ -83,7 +83,7 @@ def branch(formula: Any) -> tuple[sympy.Expr, Condition]:
     return inner, all_of([holds, *(piece.args[0].cond for piece in pieces)])
 
 
-def conditional(formula: Any, conditions: Iterable[Condition]) -> Any:
+def conditional(formula: sympy.Expr, conditions: Iterable[Condition]) -> Any:
     """Return a formula that holds under some conditions. A plain number needs no assumptions."""
     conditions = list(conditions)
     if not conditions:
@@ -101,7 +101,7 @@ def stated(condition: Condition) -> Condition:
     return sympy.And(*(part for part in conjuncts(condition) if not isinstance(part, Assumption)))
 
 
-def without_assumptions(value: Any) -> Any:
+def without_assumptions(value: object) -> Any:
     """Return a formula with only its stated conditions. Any other value is returned as it is."""
     if not isinstance(value, sympy.Expr) or not value.has(Assumption):
         return value
@@ -185,7 +185,7 @@ def _is_whole(form: sympy.Expr, whole: set[sympy.Expr]) -> bool:
     )
 
 
-def large_enough_deck(counts: Iterable[Any], cards: int) -> Condition:
+def large_enough_deck(counts: Iterable[object], cards: int) -> Condition:
     """Return the condition that some counts, which may be formulas, make a deck of at least so many cards."""
     counts = [sympy.S(count) for count in counts]
 

@@ -12,40 +12,40 @@ from exactcards.text.latex_text import with_commands
 
 
 class _Text(StrPrinter):
-    def _print_UnevaluatedExpr(self, expr: Any) -> str:
+    def _print_UnevaluatedExpr(self, expr: sympy.Expr) -> str:
         return f"({self._print(expr.args[0])})"
 
-    def _print_And(self, expr: Any) -> str:
+    def _print_And(self, expr: sympy.Expr) -> str:
         # Lower bounds come first, as in "n >= 2 and n <= 52".
         order = {">=": 0, "<=": 1}
         parts = sorted(expr.args, key=lambda c: (str(c.args[0]), order.get(getattr(c, "rel_op", ""), 2), str(c)))
         return " and ".join(map(self._print, parts))
 
-    def _print_Relational(self, expr: Any) -> str:
+    def _print_Relational(self, expr: sympy.Expr) -> str:
         return f"{self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)}"
 
 
 class _Python(_Text):
-    def _print_factorial(self, expr: Any) -> str:
+    def _print_factorial(self, expr: sympy.Expr) -> str:
         return f"math.factorial({self._print(expr.args[0])})"
 
-    def _print_binomial(self, expr: Any) -> str:
+    def _print_binomial(self, expr: sympy.Expr) -> str:
         return f"math.comb({self.stringify(expr.args, ', ')})"
 
-    def _print_Rational(self, expr: Any) -> str:
+    def _print_Rational(self, expr: sympy.Expr) -> str:
         return str(expr.p) if expr.q == 1 else f"Fraction({expr.p}, {expr.q})"
 
-    def _print_Infinity(self, expr: Any) -> str:
+    def _print_Infinity(self, expr: sympy.Expr) -> str:
         return "math.inf"
 
 
-def _parts(formula: Any) -> tuple[sympy.Expr, Any]:
+def _parts(formula: sympy.Expr) -> tuple[sympy.Expr, Any]:
     inner, holds = branch(formula)
     allow_printing(size_in_bits(inner))
     return inner, stated(holds)
 
 
-def as_text(formula: Any) -> str:
+def as_text(formula: sympy.Expr) -> str:
     """Return a formula as the query language writes it, then any condition.
 
     >>> n = sympy.Symbol("n")
@@ -57,14 +57,14 @@ def as_text(formula: Any) -> str:
     return text if holds is sympy.true else f"{text}, if {_Text().doprint(holds)}"
 
 
-def as_latex(formula: Any) -> str:
+def as_latex(formula: sympy.Expr) -> str:
     """Return a formula as LaTeX mathematics, without the dollar signs."""
     inner, holds = _parts(formula)
     condition = "" if holds is sympy.true else rf" \quad \text{{if }} {sympy.latex(holds)}"
     return with_commands(sympy.latex(inner) + condition)
 
 
-def as_python(formula: Any) -> str:
+def as_python(formula: sympy.Expr) -> str:
     """Return a formula as a Python expression, which may use `math` and `Fraction`.
 
     A ratio of polynomials is exact for Fraction arguments. Any other formula takes ints, and so is written

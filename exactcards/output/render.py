@@ -61,7 +61,7 @@ def plain_text(value: Any, longest: int | None = None) -> str:
     return str(value)
 
 
-def cell(value: Any) -> Cell:
+def cell(value: object) -> Cell:
     """Return a value as a cell that shows it exactly."""
     if isinstance(value, Cell):
         return value
@@ -72,7 +72,7 @@ def cell(value: Any) -> Cell:
     return Cell(plain_text(value))
 
 
-def decimal_cell(value: Any, digits: int = 6) -> Cell:
+def decimal_cell(value: object, digits: int = 6) -> Cell:
     """Return a number's decimal, or an empty cell for anything else."""
     return Cell(decimal(value, digits) if is_real(value) else "", "number")
 

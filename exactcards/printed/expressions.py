@@ -171,7 +171,7 @@ class Evaluator:
     def _function(self, name: str, argument: "Tree[Token]") -> Number:
         return _OPERATIONS[name.strip("\\(")](self._value(argument))
 
-    def _series(self, kind: str, index: str, low: Any, high: Any, term: "Tree[Token]") -> Number:
+    def _series(self, kind: str, index: str, low: object, high: object, term: "Tree[Token]") -> Number:
         first, last = (whole(self._value(limit), f"a limit of {kind}", None) for limit in (low, high))
         meter().states(last - first, "terms")
         outer, terms = self._names, []

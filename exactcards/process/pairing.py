@@ -18,7 +18,7 @@ Pair: TypeAlias = tuple[Any, Node]
 Reader: TypeAlias = Callable[[Term, Any], Node]
 
 
-def plus(amount: Any, quantity: Term) -> Node:
+def plus(amount: object, quantity: Term) -> Node:
     """Return what a running count becomes when it gains an amount. The quantity then stands for what is to come."""
     return terms.linear(amount, [(quantity, 1)])
 

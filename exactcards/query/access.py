@@ -17,7 +17,7 @@ from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 
-def _subs(formula: Any, *args: Any) -> Any:
+def _subs(formula: Any, *args: object) -> Any:
     """Take what sympy's `subs` takes: a mapping, pairs, or a symbol and its value."""
     if len(args) not in (1, 2):
         raise ExactCardsError(".subs takes a mapping, as in .subs({n: 24})")
@@ -32,7 +32,7 @@ def _subs(formula: Any, *args: Any) -> Any:
     return substituted(exact(formula), values) if is_number(formula) else formula.subs(values)
 
 
-def _get(mapping: Mapping[Any, Any], key: Any, default: Any = None) -> Any:
+def _get(mapping: Mapping[Any, object], key: object, default: object = None) -> Any:
     if isinstance(key, Variable):
         known = {key._domain.check(name): value for name, value in mapping.items()}
         return key.map(lambda value: _get(known, value, default))

@@ -42,7 +42,7 @@ class Function:
     def __repr__(self) -> str:
         return "<a function>"
 
-    def __call__(self, *args: Any, **named: Any) -> Any:
+    def __call__(self, *args: object, **named: object) -> Any:
         meter().tick()
         parameters = self._parameters
         given = dict(zip(parameters, args, strict=False))
@@ -266,7 +266,7 @@ class Compiler:
         stars = [place for place, part in enumerate(target.elts) if isinstance(part, ast.Starred)]
         parts = [self.assigner(part.value if isinstance(part, ast.Starred) else part) for part in target.elts]
 
-        def unpack(scope: Scope, value: Any) -> None:
+        def unpack(scope: Scope, value: object) -> None:
             values = list(items(value))
             if stars and len(values) >= len(parts) - 1:
                 gathered = slice(stars[0], stars[0] + len(values) - len(parts) + 1)
@@ -333,7 +333,7 @@ class Compiler:
         return lambda scope: formatted(value(scope), style(scope))
 
 
-def _mapping(value: Any) -> Mapping[Any, Any]:
+def _mapping(value: object) -> Mapping[Any, Any]:
     if not isinstance(value, Mapping):
         raise ExactCardsError(f"** needs a mapping, not {kind(value)}")
     return value

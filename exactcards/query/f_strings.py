@@ -1,7 +1,6 @@
 """The formats of f-strings. They lay a value out as Python does, but round it exactly."""
 
 import re
-from typing import Any
 
 from exactcards.numbers.digits import as_fraction, fixed, is_real
 from exactcards.output.render import plain_text
@@ -15,7 +14,7 @@ _FORMAT = re.compile(
 )
 
 
-def formatted(value: Any, style: str) -> str:
+def formatted(value: object, style: str) -> str:
     """Return a value as text, in a format such as ".1%", "03d" or ">8".
 
     >>> formatted(-5, "03d"), formatted("ab", "4"), formatted(2598960, ",")

@@ -38,8 +38,8 @@ def _symbols(names: str) -> Any:
     return found[0] if len(found) == 1 and not set(names) & set(",:") else tuple(found)
 
 
-def _formula(function: Callable[[Any], Any], name: str) -> Callable[[Any], Any]:
-    def apply(formula: Any) -> Any:
+def _formula(function: Callable[[Any], object], name: str) -> Callable[[Any], Any]:
+    def apply(formula: object) -> Any:
         if not is_number(formula):
             raise ExactCardsError(f"{name} takes a formula, not {shown(formula)}; write it without quotes")
         return function(exact(formula))
@@ -47,7 +47,7 @@ def _formula(function: Callable[[Any], Any], name: str) -> Callable[[Any], Any]:
     return apply
 
 
-def _sum(values: Any, start: Any = 0) -> Any:
+def _sum(values: Any, start: object = 0) -> Any:
     values = [start, *items(values)]
     if all(isinstance(value, int) for value in values):
         return sum(values)
@@ -75,7 +75,7 @@ def _sorted(values: Any, *, key: Callable[[Any], Any] | None = None, reverse: bo
 
 
 def _extreme(op: str) -> Callable[..., Any]:
-    def extreme(*values: Any, key: Callable[[Any], Any] | None = None, **default: Any) -> Any:
+    def extreme(*values: object, key: Callable[[Any], object] | None = None, **default: object) -> Any:
         if default.keys() - {"default"}:
             raise ExactCardsError(f"{op} takes only key= and default=")
         if len(values) == 1 and type(values[0]) is Variable:
@@ -96,15 +96,15 @@ def _abs(value: Any) -> Any:
     return abs(value)
 
 
-def _dict(pairs: Any = (), /, **named: Any) -> dict[Any, Any]:
+def _dict(pairs: object = (), /, **named: object) -> dict[Any, Any]:
     return dict(pairs if isinstance(pairs, Mapping) else items(pairs), **named)
 
 
-def _zip(*lists: Any, strict: bool = False) -> list[tuple[Any, ...]]:
+def _zip(*lists: object, strict: bool = False) -> list[tuple[Any, ...]]:
     return list(zip(*map(items, lists), strict=bool(strict)))
 
 
-def _range(*limits: Any) -> range:
+def _range(*limits: object) -> range:
     return range(*(whole(limit, "a limit of range", None) if type(limit) is not int else limit for limit in limits))
 
 

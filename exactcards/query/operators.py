@@ -24,7 +24,7 @@ _SHORT = 1 << 4000  # a product of two ints below this needs no look at the budg
 
 
 def _numeric(symbol: str, python: Binary, exact: Binary) -> Binary:
-    def operate(a: Any, b: Any) -> Any:
+    def operate(a: object, b: object) -> Any:
         if type(a) is Variable or type(b) is Variable:
             return python(as_variable(a) if is_number(a) else a, b)
         if is_number(a) and is_number(b):
@@ -50,11 +50,11 @@ def add(a: Any, b: Any) -> Any:
     return a + b if isinstance(a, Addable) else _add(a, b)
 
 
-def subtract(a: Any, b: Any) -> Any:
+def subtract(a: object, b: object) -> Any:
     return a - b if type(a) is int and type(b) is int else _subtract(a, b)
 
 
-def multiply(a: Any, b: Any) -> Any:
+def multiply(a: object, b: object) -> Any:
     if type(a) is int and type(b) is int and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
         return a * b
     for sequence, times in ((a, b), (b, a)):
@@ -69,7 +69,7 @@ def _division(python: Binary, general: Binary) -> Binary:
 
 
 def _logical(op: str, symbol: str) -> Binary:
-    def operate(a: Any, b: Any) -> Any:
+    def operate(a: object, b: object) -> Any:
         if type(a) is bool and type(b) is bool:
             return a and b if op == "and" else a or b
         return connect(op, [a, b], symbol)
@@ -90,7 +90,7 @@ BINARY: dict[type, Binary] = {
 }
 
 
-def negation(value: Any) -> Any:
+def negation(value: object) -> Any:
     return ~as_event(value, "not") if type(value) is Variable else not truth(value)
 
 
@@ -102,7 +102,7 @@ UNARY: dict[type, Callable[[Any], Any]] = {
 }
 
 
-def combined(op: str, values: Iterable[Any], taker: str) -> Any:
+def combined(op: str, values: Iterable[object], taker: str) -> Any:
     """Return the "and" or the "or" of values, which is an event if any of them is one."""
     values = list(values)
     if any(type(value) is Variable for value in values):
@@ -110,7 +110,7 @@ def combined(op: str, values: Iterable[Any], taker: str) -> Any:
     return all(values) if op == "and" else any(values)
 
 
-def equal(a: Any, b: Any) -> Any:
+def equal(a: object, b: object) -> Any:
     if type(a) is type(b) and type(a) in (int, str):
         return a == b
     if type(a) is Variable or type(b) is Variable:
@@ -138,7 +138,7 @@ def equal(a: Any, b: Any) -> Any:
 
 
 def _ordering(symbol: str, python: Binary) -> Binary:
-    def compare(a: Any, b: Any) -> Any:
+    def compare(a: object, b: object) -> Any:
         if type(a) is int and type(b) is int:
             return python(a, b)
         if type(a) is Variable or type(b) is Variable:
@@ -155,7 +155,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
     return compare
 
 
-def contains(item: Any, container: Any) -> Any:
+def contains(item: object, container: object) -> Any:
     if type(container) is Variable:
         if type(item) is Variable:
             return as_variable((item, container)).map(lambda pair: pair[0] in pair[1])
@@ -184,7 +184,7 @@ def contains(item: Any, container: Any) -> Any:
     return True
 
 
-def _identical(a: Any, b: Any) -> Any:
+def _identical(a: object, b: object) -> Any:
     if not any(value is None or isinstance(value, bool) or repr(value) == "never" for value in (b, a)):
         raise ExactCardsError("`is` works only with None; compare with ==")
     return equal(a, b)

@@ -99,12 +99,12 @@ class Program:
             return handed_out(self.run(dict(scope)))
 
 
-def given_names(names: Mapping[str, Any] | None) -> Scope:
+def given_names(names: Mapping[str, object] | None) -> Scope:
     """Return a scope that holds values from Python."""
     return {name: imported(value) for name, value in (names or {}).items()}
 
 
-def evaluate(text: str, /, names: Mapping[str, Any] | None = None) -> Any:
+def evaluate(text: str, /, names: Mapping[str, object] | None = None) -> Any:
     """Return the exact value of a query. `names` are values that it may use.
 
     >>> evaluate('t = dominion.turn("1111111EEE22"); P(4 <= t.coins <= n)', {"n": 5})

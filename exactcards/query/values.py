@@ -22,7 +22,7 @@ class OrderedSet(frozenset[Any]):
 
     _order: list[Any]
 
-    def __new__(cls, members: Iterable[Any]) -> "OrderedSet":
+    def __new__(cls, members: Iterable[object]) -> "OrderedSet":
         order = list(dict.fromkeys(members))
         made = super().__new__(cls, order)
         made._order = order
@@ -40,7 +40,7 @@ def is_number(value: object) -> bool:
     return isinstance(value, int | sympy.Expr | numbers.Number)
 
 
-def taken(value: Any) -> Any:
+def taken(value: object) -> Any:
     """Return a value from Python as a query holds it: with an exact number for any number."""
     if type(value) in (int, Variable, str, bool, sympy.Rational):
         return value
@@ -68,13 +68,13 @@ def for_python(value: Any) -> Any:
 class _PythonFunction:
     """A user's own function. The formulas that it is given, and those that it asks for, are as they are in Python."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         self._function = function
 
     def __repr__(self) -> str:
         return "<a function>"
 
-    def __call__(self, *args: Any, **named: Any) -> Any:
+    def __call__(self, *args: object, **named: object) -> Any:
         with keeping_assumptions(False):
             return self._function(*for_python(args), **for_python(named))
 
@@ -93,7 +93,7 @@ def imported(value: Any) -> Any:
         return value
 
 
-def handed_out(value: Any) -> Any:
+def handed_out(value: object) -> Any:
     """Return a query's result with sympy numbers in it, as all answers have."""
     gauge, size = meter(), 0
 
@@ -112,7 +112,7 @@ def handed_out(value: Any) -> Any:
     return visit(value)
 
 
-def length(value: Any) -> int:
+def length(value: object) -> int:
     """Return the number of items, also of a range that is too long for len."""
     if isinstance(value, range):
         return max(0, -((value.start - value.stop) // value.step))
@@ -121,7 +121,7 @@ def length(value: Any) -> int:
     return len(value)
 
 
-def items(value: Any) -> Iterable[Any]:
+def items(value: object) -> Iterable[Any]:
     """Return something to loop over, refusing at once if it is past the budget."""
     if not isinstance(value, Iterable) or isinstance(value, sympy.Basic):
         raise ExactCardsError(f"{shown(value)} has no items to go through; pass a list, a range or a mapping")
@@ -136,7 +136,7 @@ def items(value: Any) -> Iterable[Any]:
     return found
 
 
-def kind(value: Any) -> str:
+def kind(value: object) -> str:
     """Return a few words for the type of a value."""
     names: dict[type, str] = {str: "text", list: "a list", tuple: "a tuple", Mapping: "a mapping", type(None): "None"}
     return "a number" if is_number(value) else next((n for t, n in names.items() if isinstance(value, t)), shown(value))

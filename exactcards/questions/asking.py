@@ -23,7 +23,7 @@ from exactcards.runtime.limits import meter, metered
 _EXCLUDED = object()  # the value of a variable where its condition fails
 
 
-def P(event: Any, *, given: Any = True) -> sympy.Expr:
+def P(event: object, *, given: object = True) -> sympy.Expr:
     """Return the probability of an event.
 
     >>> from exactcards import dominion
@@ -36,7 +36,7 @@ def P(event: Any, *, given: Any = True) -> sympy.Expr:
         return _answer(divide(weights.get(1, 0), weight), event, given)
 
 
-def E(x: Any, *, given: Any = True) -> sympy.Expr:
+def E(x: object, *, given: object = True) -> sympy.Expr:
     """Return the mean of a variable.
 
     >>> from exactcards import race
@@ -51,7 +51,7 @@ def E(x: Any, *, given: Any = True) -> sympy.Expr:
         return min(moments.infinite) * sympy.oo if moments.infinite else _answer(moments.first, x, given)
 
 
-def variance(x: Any, *, given: Any = True) -> sympy.Expr:
+def variance(x: object, *, given: object = True) -> sympy.Expr:
     """Return the variance of a variable; it is ``oo`` if the variable can be infinite."""
     with metered():
         x, given = as_number(x), as_event(given, "given=")
@@ -61,7 +61,7 @@ def variance(x: Any, *, given: Any = True) -> sympy.Expr:
         return _answer(moments.second - moments.first * moments.first, x, given)
 
 
-def distribution(x: Any, *, given: Any = True, upto: Any = None) -> Distribution:
+def distribution(x: object, *, given: object = True, upto: object = None) -> Distribution:
     """Return the probability of each outcome. With `upto`, all larger outcomes make one last row.
 
     >>> from exactcards import race
@@ -86,7 +86,7 @@ def distribution(x: Any, *, given: Any = True, upto: Any = None) -> Distribution
         return Distribution(chances, x._domain, lambda: E(x, given=given))
 
 
-def ways(event: Any) -> sympy.Expr:
+def ways(event: object) -> sympy.Expr:
     """Return the number of equally likely outcomes, such as hands, in which an event holds.
 
     >>> from exactcards import set_pack

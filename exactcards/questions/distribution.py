@@ -59,12 +59,12 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
         self._tail = next((outcome for outcome in chances if type(outcome) is Tail), None)
         self._symbolic = has_symbols(chances)
 
-    def _changed(self, change: Callable[[Any], Any]) -> "Distribution":
+    def _changed(self, change: Callable[[Any], object]) -> "Distribution":
         """Return the distribution with a function applied to each outcome, each probability and the mean."""
         chances = {change(outcome): change(chance) for outcome, chance in self._chances.items()}
         return Distribution(chances, self._domain, lambda: change(self._mean()))
 
-    def _key(self, outcome: Any) -> Any:
+    def _key(self, outcome: object) -> Any:
         if self._tail and (outcome is self._tail or outcome in (self._tail, repr(self._tail))):
             return self._tail
         try:
@@ -77,16 +77,16 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
             raise _NoOutcome(f"{shown(outcome)} lies in the last row, {self._tail}; raise upto")
         return key
 
-    def __getitem__(self, outcome: Any) -> sympy.Expr:
+    def __getitem__(self, outcome: object) -> sympy.Expr:
         return self._chances.get(self._key(outcome), sympy.S.Zero)
 
-    def __contains__(self, outcome: Any) -> bool:
+    def __contains__(self, outcome: object) -> bool:
         try:
             return self._key(outcome) in self._chances
         except _NoOutcome:
             return False
 
-    def get(self, outcome: Any, default: Any = None) -> Any:
+    def get(self, outcome: object, default: object = None) -> Any:
         """Return an outcome's probability, or `default` if it cannot happen. A misspelt one is an error."""
         return self._chances.get(self._key(outcome), default)
 
@@ -102,7 +102,7 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
             raise ExactCardsError(f"a distribution cut off at {self._tail.upto} has no mean; ask E(x) instead")
         return self._mean()
 
-    def quantile(self, q: Any) -> Any:
+    def quantile(self, q: object) -> Any:
         """Return the least outcome whose cumulative probability reaches q."""
         q = exact(q, "a quantile")
         if not is_rational(q) or not 0 <= q <= 1:

@@ -17,7 +17,7 @@ class Domain:
     numeric = True  # whether some of its values may be numbers
     what = "a value"
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         """Return a value as the variable would hold it, or raise if it is outside the domain."""
         return outcome(value)
 
@@ -28,7 +28,7 @@ class Numbers(Domain):
     def __init__(self, what: str, *, whole: bool) -> None:
         self.what, self.whole = what, whole
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         if isinstance(value, str):
             raise ExactCardsError(f"{shown(value)} is text, but this variable is {self.what}; use a number")
         return exact(value, f"a value for {self.what}")
@@ -37,7 +37,7 @@ class Numbers(Domain):
 class Choices(Domain):
     """A fixed list of values, such as the names in a race. `what` completes "... is not"."""
 
-    def __init__(self, values: Iterable[Any], what: str) -> None:
+    def __init__(self, values: Iterable[object], what: str) -> None:
         self.values = {value: value for value in values}
         self.what = what
 
@@ -49,7 +49,7 @@ class Choices(Domain):
     def _by_spelling(self) -> dict[Any, Any]:
         return {attempt(outcome, value): value for value in self.values}
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         try:
             return self.values[value]
         except (KeyError, TypeError):
@@ -67,7 +67,7 @@ class Tuples(Domain):
     def __init__(self, parts: list[Domain]) -> None:
         self._parts = parts
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         if not isinstance(value, tuple | list) or len(value) != len(self._parts):
             raise ExactCardsError(f"{shown(value)} is not a tuple of {len(self._parts)} values; give one for each part")
         return tuple(part.check(item) for part, item in zip(self._parts, value, strict=True))
@@ -81,14 +81,14 @@ class Pattern(Domain):
     def __init__(self, what: str, fault: Callable[[Any], str | None]) -> None:
         self.what, self._fault = what, fault
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         value = outcome(value)
         if problem := self._fault(value):
             raise ExactCardsError(f"{shown(value)} is not {self.what}; {problem}")
         return value
 
 
-def _partition_fault(value: Any) -> str | None:
+def _partition_fault(value: object) -> str | None:
     if type(value) is not tuple or not all(type(part) is int and part >= 0 for part in value):
         return "write a tuple of counts, such as (3, 2) or (5,)"
     proper = tuple(sorted(filter(None, value), reverse=True))
@@ -107,7 +107,7 @@ WHOLE = Numbers("a whole number", whole=True)
 EVENT = Numbers("an event", whole=True)
 
 
-def domain_of(values: Iterable[Any]) -> Domain:
+def domain_of(values: Iterable[object]) -> Domain:
     """Return the domain of a variable that takes just these values."""
     known = [value for value in values if type(value) is not Undefined]
     if all(type(value) is bool for value in known):
@@ -135,7 +135,7 @@ class _Either(Domain):
         self.numeric = a.numeric or b.numeric
         self._first, self._second = (b, a) if isinstance(a, Choices) else (a, b)
 
-    def check(self, value: Any) -> Any:
+    def check(self, value: object) -> Any:
         try:
             return self._first.check(value)
         except ExactCardsError:

@@ -44,7 +44,7 @@ class Conjecture:
     _recurrence: tuple[fmpq_poly, ...] = field(repr=False)
     _missing: int | None = field(default=None, repr=False)  # the least argument at which f was found to have no value
 
-    def subs(self, values: Mapping[sympy.Symbol, Any]) -> sympy.Expr:
+    def subs(self, values: Mapping[sympy.Symbol, object]) -> sympy.Expr:
         """Return the conjectured value for ``{n: a whole number}``."""
         if list(values) != [self._symbol]:
             raise ExactCardsError(f"give a value for {self._symbol} alone, as in .subs({{{self._symbol}: 20}})")
@@ -184,7 +184,7 @@ def _gives(conjecture: Conjecture, values: Mapping[int, fmpq]) -> bool:
         return False
 
 
-def guess(f: Callable[[int], Any], n: sympy.Symbol, start: int = 1) -> Conjecture:
+def guess(f: Callable[[int], object], n: sympy.Symbol, start: int = 1) -> Conjecture:
     """Return a conjecture for f(n), from the exact values f(start), f(start + 1), ..., or raise if none fits.
 
     >>> from exactcards import E, race

@@ -37,7 +37,7 @@ class Moments(NamedTuple):
     infinite: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, value: Any, chance: Scalar = 1) -> "Moments":
+    def of(cls, value: object, chance: Scalar = 1) -> "Moments":
         """Return the moments of one value that has the given chance."""
         value = defined(terms.number(value))
         if value is sympy.oo or value is sympy.S.NegativeInfinity:
@@ -73,7 +73,7 @@ class Moments(NamedTuple):
         )
 
 
-def defined(value: Any) -> Any:
+def defined(value: object) -> Any:
     """Return a value that an answer depends on, or raise if it is undefined."""
     if type(value) is Undefined:
         raise ExactCardsError(value.reason)
@@ -94,7 +94,7 @@ def push_forward(node: Node, quantities: Sequence[Term], joint: Law) -> Law:
         return Law({values[0]: weight for values, weight in joint.weights.items()}, joint.denominator)
     gauge = meter()
 
-    def value(values: tuple[Any, ...]) -> Any:
+    def value(values: tuple[object, ...]) -> Any:
         gauge.tick()
         return substitute(node, dict(zip(quantities, values, strict=True)))
 

@@ -40,7 +40,7 @@ class Substituter:
         self._parts: dict[Term, tuple[Term, ...]] = {}
         self._results: dict[tuple[Node, ...], Node] = {}
 
-    def __call__(self, node: Node, values: tuple[Any, ...]) -> Node:
+    def __call__(self, node: Node, values: tuple[object, ...]) -> Node:
         if type(node) is not Term:
             return node
         put = self._substituters.get(values)
@@ -110,7 +110,7 @@ def merge_sums(
     return rewrite(node, rule)
 
 
-def _partition(items: Iterable[Any], test: Callable[[Any], bool]) -> tuple[list[Any], list[Any]]:
+def _partition(items: Iterable[object], test: Callable[[Any], bool]) -> tuple[list[Any], list[Any]]:
     yes: list[Any] = []
     no: list[Any] = []
     for item in items:

@@ -59,7 +59,7 @@ _by_serial = operator.attrgetter("serial")
 _NO_LEAVES: frozenset[Term] = frozenset()
 
 
-def _term(op: str, args: tuple[Any, ...], parts: Iterable[Node], low: Bound, high: Bound) -> Term:
+def _term(op: str, args: tuple[object, ...], parts: Iterable[Node], low: Bound, high: Bound) -> Term:
     term = _interned.get((op, args))
     if term is None:
         term = _interned[op, args] = Term()
@@ -88,7 +88,7 @@ def bounds(node: Node) -> tuple[Bound, Bound]:
     return (node, node) if type(node) is int or is_rational(node) else (None, None)
 
 
-def number(value: Any) -> Number:
+def number(value: object) -> Number:
     """Return a plain value as a number, or as Undefined."""
     if type(value) in (int, Undefined):
         return value
@@ -97,7 +97,7 @@ def number(value: Any) -> Number:
     return attempt(exact, value, "each outcome")
 
 
-def attempt(function: Callable[..., Any], *values: Any) -> Any:
+def attempt(function: Callable[..., object], *values: object) -> Any:
     """Return the outcome of a function, or Undefined if it has none for these values."""
     try:
         return outcome(function(*values))
@@ -184,7 +184,7 @@ def compare(op: str, a: Node, b: Node) -> Node:
     return _term(op, (a, b), (a, b), 0, 1)
 
 
-def _compare_values(op: str, a: Any, b: Any) -> Node:
+def _compare_values(op: str, a: object, b: object) -> Node:
     if type(a) is not int or type(b) is not int:
         if op == "==" and a == b:
             return 1
@@ -253,7 +253,7 @@ def extreme(op: str, a: Node, b: Node) -> Node:
     return _term(op, (a, b), (a, b), low, high)
 
 
-def apply(function: Callable[..., Any], *nodes: Node) -> Node:
+def apply(function: Callable[..., object], *nodes: Node) -> Node:
     """Return a function of nodes, which is called once they are all known."""
     for node in nodes:
         if type(node) is Undefined:

@@ -93,14 +93,14 @@ def _watch_comparisons(frame: FrameType, event: str, result: object) -> None:
             require_comparable(a, b)
 
 
-def on_outcomes(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
     """Return a user's function as it is now, made to refuse a comparison of an outcome with a symbol."""
     watch = False
     if isinstance(function, FunctionType):
         watch = any(map(has_symbols, _values_used(function, set())))  # watching is slow, and else needless
         function = _frozen(function)
 
-    def guarded(outcome: Any) -> Any:
+    def guarded(outcome: object) -> Any:
         token, profiler = _on_outcomes.set(True), sys.getprofile()
         if watch:
             sys.setprofile(_watch_comparisons)

@@ -47,7 +47,7 @@ class Variable:
     def __getitem__(self, index: int | slice) -> "Variable":
         return self.map(lambda value: value[index])
 
-    def map(self, change: Callable[[Any], Any] | Mapping[Any, Any]) -> "Variable":
+    def map(self, change: Callable[[Any], object] | Mapping[Any, object]) -> "Variable":
         """Return the variable with each outcome passed through a function, or looked up in a mapping."""
         if isinstance(change, Mapping):
             table = {self._domain.check(key): outcome(value) for key, value in change.items()}
@@ -75,10 +75,10 @@ class Variable:
     def __add__(self, other: Any) -> "Variable":
         return summed([(self, 1), (other, 1)])
 
-    def __sub__(self, other: Any) -> "Variable":
+    def __sub__(self, other: object) -> "Variable":
         return summed([(self, 1), (other, -1)])
 
-    def __rsub__(self, other: Any) -> "Variable":
+    def __rsub__(self, other: object) -> "Variable":
         return summed([(self, -1), (other, 1)])
 
     def __neg__(self) -> "Variable":
@@ -90,7 +90,7 @@ class Variable:
     def __abs__(self) -> "Variable":
         return extreme("max", [self, -self])
 
-    def __mul__(self, other: Any) -> "Variable":
+    def __mul__(self, other: object) -> "Variable":
         a, b = as_number(self), as_number(other)
         for factor, rest in ((b, a), (a, b)):
             if type(factor._node) is not Term and type(value := terms.number(factor._node)) is not Undefined:
@@ -101,30 +101,30 @@ class Variable:
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __truediv__(self, other: Any) -> "Variable":
+    def __truediv__(self, other: object) -> "Variable":
         if isinstance(other, Variable):
             return _operate(arithmetic.divide, self, other)
         return self * arithmetic.divide(1, as_number(other)._node)
 
-    def __rtruediv__(self, other: Any) -> "Variable":
+    def __rtruediv__(self, other: object) -> "Variable":
         return _operate(arithmetic.divide, other, self)
 
-    def __floordiv__(self, other: Any) -> "Variable":
+    def __floordiv__(self, other: object) -> "Variable":
         return _operate(arithmetic.floor_divide, self, other)
 
-    def __rfloordiv__(self, other: Any) -> "Variable":
+    def __rfloordiv__(self, other: object) -> "Variable":
         return _operate(arithmetic.floor_divide, other, self)
 
-    def __mod__(self, other: Any) -> "Variable":
+    def __mod__(self, other: object) -> "Variable":
         return _operate(arithmetic.modulo, self, other)
 
-    def __rmod__(self, other: Any) -> "Variable":
+    def __rmod__(self, other: object) -> "Variable":
         return _operate(arithmetic.modulo, other, self)
 
-    def __pow__(self, other: Any) -> "Variable":
+    def __pow__(self, other: object) -> "Variable":
         return _operate(arithmetic.power, self, other)
 
-    def __rpow__(self, other: Any) -> "Variable":
+    def __rpow__(self, other: object) -> "Variable":
         return _operate(arithmetic.power, other, self)
 
     def __eq__(self, other: object) -> "Variable":  # type: ignore[override]
@@ -137,7 +137,7 @@ class Variable:
     def __ne__(self, other: object) -> "Variable":  # type: ignore[override]
         return ~(self == other)
 
-    def _order(self, op: str, other: Any, *, flipped: bool = False) -> "Variable":
+    def _order(self, op: str, other: object, *, flipped: bool = False) -> "Variable":
         if type(other) is int and self._domain is WHOLE:  # by far the commonest case
             pair = (other, self._node) if flipped else (self._node, other)
             return Variable(terms.compare(op, *pair), EVENT, self._sources)
@@ -151,22 +151,22 @@ class Variable:
         a, b = (other, self) if flipped else (self, other)
         return _derived(terms.compare(op, a._node, b._node), EVENT, a, b)
 
-    def __lt__(self, other: Any) -> "Variable":
+    def __lt__(self, other: object) -> "Variable":
         return self._order("<", other)
 
-    def __le__(self, other: Any) -> "Variable":
+    def __le__(self, other: object) -> "Variable":
         return self._order("<=", other)
 
-    def __gt__(self, other: Any) -> "Variable":
+    def __gt__(self, other: object) -> "Variable":
         return self._order("<", other, flipped=True)
 
-    def __ge__(self, other: Any) -> "Variable":
+    def __ge__(self, other: object) -> "Variable":
         return self._order("<=", other, flipped=True)
 
-    def __and__(self, other: Any) -> "Variable":
+    def __and__(self, other: object) -> "Variable":
         return connect("and", [self, other], "&")
 
-    def __or__(self, other: Any) -> "Variable":
+    def __or__(self, other: object) -> "Variable":
         return connect("or", [self, other], "|")
 
     __rand__ = __and__
@@ -190,7 +190,7 @@ def _derived(node: Node, domain: Domain, first: Variable, *others: Variable) -> 
     return Variable(node, domain, first._sources.union(*[v._sources for v in others]) if others else first._sources)
 
 
-def _look_up(table: dict[Any, Any], value: Any) -> Any:
+def _look_up(table: dict[Any, Any], value: object) -> Any:
     if value not in table:
         if has_symbols((value, table)):
             raise cannot_tell(value, next(filter(has_symbols, table), "a key"))
@@ -198,7 +198,7 @@ def _look_up(table: dict[Any, Any], value: Any) -> Any:
     return table[value]
 
 
-def _tuple(*values: Any) -> tuple[Any, ...]:
+def _tuple(*values: object) -> tuple[Any, ...]:
     return values
 
 
@@ -207,7 +207,7 @@ def holds_variable(value: object) -> bool:
     return isinstance(value, Variable) or (isinstance(value, tuple | list) and any(map(holds_variable, value)))
 
 
-def require_plain(value: Any) -> None:
+def require_plain(value: object) -> None:
     """Raise if a value is a model, a random variable or a function, which no cell can show."""
     if isinstance(value, GameObject):
         raise ExactCardsError(f"{value!r} has no value to show; ask P, E or distribution about {value._hint}")
@@ -231,7 +231,7 @@ def as_variable(value: Any) -> Variable:
     return Variable(int(value) if type(value) is bool else value, domains.domain_of([value]))
 
 
-def as_number(value: Any) -> Variable:
+def as_number(value: object) -> Variable:
     """Return a variable or constant that may be added up, or raise."""
     result = as_variable(exact(value) if isinstance(value, str) else value)
     if not result._domain.numeric and result._domain.what == domains.GIVEN:
@@ -243,13 +243,13 @@ def as_number(value: Any) -> Variable:
     return result
 
 
-def _truth(value: Any) -> int:
+def _truth(value: object) -> int:
     if type(value) is not bool:
         raise ExactCardsError(f"an event is true or false, but this variable can be {shown(value)}; compare it")
     return int(value)
 
 
-def as_event(value: Any, taker: str) -> Variable:
+def as_event(value: object, taker: str) -> Variable:
     """Return an event, or raise. `taker` names what needs it."""
     if isinstance(value, bool | BooleanAtom):
         return Variable(int(bool(value)), EVENT)
@@ -263,7 +263,7 @@ def as_event(value: Any, taker: str) -> Variable:
     raise ExactCardsError(f"{taker} takes an event, not {got}; use a comparison{brackets}")
 
 
-def summed(items: Iterable[tuple[Any, Any]]) -> Variable:
+def summed(items: Iterable[tuple[object, object]]) -> Variable:
     """Return the sum of multiples of variables and constants."""
     parts = [(as_number(value), factor) for value, factor in items]
     whole = all(type(f) is int and isinstance(v._domain, Numbers) and v._domain.whole for v, f in parts)
@@ -271,23 +271,23 @@ def summed(items: Iterable[tuple[Any, Any]]) -> Variable:
     return _derived(node, WHOLE if whole else NUMBER, *[v for v, _ in parts])
 
 
-def _on_numbers(operation: Callable[..., Any], *values: Any) -> Any:
+def _on_numbers(operation: Callable[..., object], *values: object) -> Any:
     numbers = [terms.number(value) for value in values]
     return next((n for n in numbers if type(n) is Undefined), None) or operation(*numbers)
 
 
-def _operate(operation: Callable[..., Any], a: Any, b: Any) -> Variable:
+def _operate(operation: Callable[..., object], a: object, b: object) -> Variable:
     a, b = as_number(a), as_number(b)
     return _derived(terms.apply(_on_numbers, operation, a._node, b._node), NUMBER, a, b)
 
 
-def connect(op: str, values: Iterable[Any], taker: str) -> Variable:
+def connect(op: str, values: Iterable[object], taker: str) -> Variable:
     """Return the "and" or the "or" of one or more events."""
     events = [as_event(value, taker) for value in values]
     return _derived(terms.connect(op, [event._node for event in events]), EVENT, *events)
 
 
-def extreme(op: str, values: Iterable[Any]) -> Variable:
+def extreme(op: str, values: Iterable[object]) -> Variable:
     """Return the "min" or the "max" of one or more variables and constants."""
     parts = [as_number(value) for value in values]
     nodes = [part._node for part in parts]
@@ -297,7 +297,7 @@ def extreme(op: str, values: Iterable[Any]) -> Variable:
     return _derived(nodes[0], WHOLE if whole else NUMBER, *parts)
 
 
-def where(event: Any, a: Any, b: Any) -> Variable:
+def where(event: object, a: object, b: object) -> Variable:
     """Return the variable that is `a` where the event holds, and `b` elsewhere.
 
     >>> from exactcards import E, race

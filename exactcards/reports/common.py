@@ -14,7 +14,7 @@ def written(tables: Sequence[Table], form: str) -> str:
     return render(tables, form, on_screen=form == "text" and sys.stdout.isatty())
 
 
-def draw(file: str | None, picture: str, *data: Any, **labels: Any) -> None:
+def draw(file: str | None, picture: str, *data: object, **labels: object) -> None:
     """Write one of the pictures in `drawing`, if a file was asked for."""
     if file:
         from exactcards.output import drawing

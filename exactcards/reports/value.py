@@ -29,7 +29,7 @@ class _NamedTuple(Protocol):
     def _asdict(self) -> dict[str, object]: ...
 
 
-def _data(value: Any) -> Any:
+def _data(value: object) -> Any:
     """Return a result as JSON data."""
     if is_real(value):
         return {"exact": plain_text(value), "decimal": decimal(value)}
@@ -48,7 +48,7 @@ def _data(value: Any) -> Any:
     return value if isinstance(value, str | bool | None) else plain_text(value)
 
 
-def _line(value: Any, form: str) -> str:
+def _line(value: object, form: str) -> str:
     """Return a single value as text, LaTeX or Python."""
     write = {"latex": formulas.as_latex, "python": formulas.as_python}.get(form)
     if write and isinstance(value, Conjecture):
@@ -65,7 +65,7 @@ def _line(value: Any, form: str) -> str:
     return f"{text} = {decimal(value)}" if is_real(value) and text != decimal(value) else text
 
 
-def _written(value: Any, form: str) -> str:
+def _written(value: object, form: str) -> str:
     if form == "json":
         return json.dumps(_data(value), ensure_ascii=False)
     many = isinstance(value, Mapping) or type(value) in (list, tuple)

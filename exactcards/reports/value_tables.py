@@ -19,7 +19,7 @@ def _parts(value: Any) -> dict[str, Any]:
     return {f"[{place}]": item for place, item in enumerate(value)} if type(value) in (list, tuple) else {}
 
 
-def _all_keys(columns: Mapping[str, Mapping[Any, Any]]) -> list[Any]:
+def _all_keys(columns: Mapping[str, Mapping[Any, object]]) -> list[Any]:
     """Return the keys of some mappings: in order of size if they are numbers, and else as they come."""
     keys = list(dict.fromkeys(key for column in columns.values() for key in column))
     if all(is_real(key) or isinstance(key, Tail) for key in keys):
@@ -27,7 +27,7 @@ def _all_keys(columns: Mapping[str, Mapping[Any, Any]]) -> list[Any]:
     return keys
 
 
-def _entry(column: dict[Any, Any], key: Any, is_distribution: bool, form: str) -> Cell:
+def _entry(column: dict[Any, Any], key: object, is_distribution: bool, form: str) -> Cell:
     """Return a value with its decimal. An outcome that a distribution lacks has chance 0, unless it was cut off."""
     if key not in column:
         tail = next(reversed(column), None)
@@ -40,17 +40,17 @@ def _entry(column: dict[Any, Any], key: Any, is_distribution: bool, form: str) -
     return Cell(f"{exact.text} = {rounded}", "number", short=f"{exact.short} = {rounded}")
 
 
-def _side_by_side(parts: Mapping[str, Mapping[Any, Any]], form: str) -> Table:
+def _side_by_side(parts: Mapping[str, Mapping[Any, object]], form: str) -> Table:
     columns = [(dict(part.items()), isinstance(part, Distribution)) for part in parts.values()]
     rows = [[key, *(_entry(column, key, full, form) for column, full in columns)] for key in _all_keys(parts)]
     return Table(["outcome" if all(full for _, full in columns) else "key", *parts], rows)
 
 
-def _holds_distribution(value: Any) -> bool:
+def _holds_distribution(value: object) -> bool:
     return isinstance(value, Distribution) or any(map(_holds_distribution, _parts(value).values()))
 
 
-def tables_of(value: Any, form: str, title: str = "") -> list[Table]:
+def tables_of(value: object, form: str, title: str = "") -> list[Table]:
     """Return a value as tables. Several distributions or mappings share one, with a column each."""
     if isinstance(value, Distribution):
         table = value._table(bars=form == "text")
@@ -80,7 +80,7 @@ def tables_of(value: Any, form: str, title: str = "") -> list[Table]:
 def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str | None, percent: bool) -> None:
     """Draw a chain as a graph, distributions as bars, and mappings from numbers to numbers as curves."""
 
-    def is_series(values: Any) -> bool:
+    def is_series(values: object) -> bool:
         return isinstance(values, Mapping) and bool(values) and all(map(is_real, values.values()))
 
     if isinstance(value, Chain):

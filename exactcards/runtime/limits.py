@@ -131,7 +131,7 @@ class Meter:
     def watching(self) -> Iterator[None]:
         """Tick at each function call inside: for library code that knows nothing of the budget."""
 
-        def on_call(*_: Any) -> None:
+        def on_call(*_: object) -> None:
             self.tick()
 
         before = sys.getprofile()

@@ -24,7 +24,7 @@ from exactcards.tables.toml_file import define
 _ROW = "_row"
 
 
-def _shown_as(value: Any, style: str) -> Cell:
+def _shown_as(value: object, style: str) -> Cell:
     if value is None:
         return Cell("")
     require_plain(value)
@@ -43,7 +43,7 @@ def _shown_as(value: Any, style: str) -> Cell:
 class SpecTable(Shown):
     """A spec's table. Cells are worked out when first needed, each under a budget of its own."""
 
-    def __init__(self, spec: Spec, names: Mapping[str, Any] | None) -> None:
+    def __init__(self, spec: Spec, names: Mapping[str, object] | None) -> None:
         self._spec, settings = spec, spec.settings
         self._values: dict[tuple[int, int], Any] = {}
         scope = given_names(names) | spec.toml.decks()
@@ -123,6 +123,6 @@ class SpecTable(Shown):
         return [{column.heading: self._value(row, i) for i, column in columns} for row in range(len(self._scopes))]
 
 
-def table(spec: str | PathLike[str], *, names: Mapping[str, Any] | None = None) -> SpecTable:
+def table(spec: str | PathLike[str], *, names: Mapping[str, object] | None = None) -> SpecTable:
     """Return the table of a spec file, to show in a terminal or a notebook. Its `.rows` are the exact values."""
     return SpecTable(read_spec(Path(spec)), names)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from os.path import realpath
-from typing import Any
 
 from exactcards.output.render import render
 from exactcards.runtime.errors import ExactCardsError, located
@@ -14,7 +13,7 @@ from exactcards.tables.spec import SUFFIXES, read_spec
 from exactcards.tables.toml_file import read_toml_file
 
 
-def outputs_of(file: Found, names: Mapping[str, Any] | None) -> list[Output] | None:
+def outputs_of(file: Found, names: Mapping[str, object] | None) -> list[Output] | None:
     """Return what a spec generates, or None for other TOML that was found in a folder. Nothing is written."""
     path = file.path
     if not file.named and not ((toml := read_toml_file(path, named=False)) and toml.kind == "column"):

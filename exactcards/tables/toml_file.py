@@ -46,7 +46,7 @@ class TomlFile:
     data: dict[str, Any]
     kind: str
 
-    def settings(self, keys: Mapping[str, Any], required: tuple[str, ...] = ()) -> dict[str, Any]:
+    def settings(self, keys: Mapping[str, object], required: tuple[str, ...] = ()) -> dict[str, Any]:
         """Return the top-level keys, checked."""
         with located(self.path):
             if self.data.get("format", FORMAT) != FORMAT:
@@ -58,7 +58,7 @@ class TomlFile:
                 raise ExactCardsError(f'decimal must be "point" or "comma", not {shown(self.data["decimal"])}')
             return checked(self.data, {**_COMMON, self.kind: list, **keys}, required)
 
-    def entries(self, keys: Mapping[str, Any], required: tuple[str, ...]) -> list[tuple[int, dict[str, Any]]]:
+    def entries(self, keys: Mapping[str, object], required: tuple[str, ...]) -> list[tuple[int, dict[str, Any]]]:
         """Return each ``[[column]]`` or ``[[claim]]``, checked, with its line."""
         header = re.compile(rf"\s*\[\[\s*[\"']?{self.kind}[\"']?\s*\]\]")
         lines = [number for number, line in enumerate(self.text.split("\n"), 1) if header.match(line)]

@@ -18,7 +18,7 @@ class _Object(list[tuple[str, Any]]):
     """A JSON object, as its pairs in the order of the file."""
 
 
-def _strings(value: Any, path: _Path = ()) -> Iterator[tuple[_Path | None, str]]:
+def _strings(value: object, path: _Path = ()) -> Iterator[tuple[_Path | None, str]]:
     """Yield every string of a JSON document in the order of the file, with its path. That of a key is None."""
     if isinstance(value, str):
         yield path, value

@@ -72,7 +72,7 @@ class Chain(GameObject):
             self._visits[state] = self._total([int(other is state) for other in self._states], WHOLE)
         return self._visits[state]
 
-    def total(self, reward: Callable[[Any], Any]) -> Variable:
+    def total(self, reward: Callable[[Any], object]) -> Variable:
         """Return ``reward(state)`` summed over the steps taken, by the state that each step leaves."""
         if not callable(reward):
             raise ExactCardsError(f".total takes a function of the state, not {shown(reward)}; use a lambda")

@@ -11,7 +11,7 @@ from exactcards.process.steps import Chance, Process, Stop
 from exactcards.runtime.errors import ExactCardsError, located, shown
 
 
-def _step_function(start: Hashable, step: Any) -> Callable[[Any], Any]:
+def _step_function(start: Hashable, step: object) -> Callable[[Any], Any]:
     nx = sys.modules.get("networkx")
     if nx is None or not isinstance(step, nx.Graph):
         if not callable(step):
@@ -35,7 +35,7 @@ def _step_function(start: Hashable, step: Any) -> Callable[[Any], Any]:
     return follow
 
 
-def _pairs(state: Hashable, moves: Any) -> Iterable[tuple[Hashable, Any]]:
+def _pairs(state: Hashable, moves: object) -> Iterable[tuple[Hashable, Any]]:
     if isinstance(moves, Mapping):
         return moves.items()
     if isinstance(moves, Iterable) and not isinstance(moves, str):
@@ -59,7 +59,7 @@ def _hashable(state: Hashable) -> Hashable:
 class GivenRules(Process[Hashable]):
     """The rules in a user's step function, checked. `unreached` has the states named only with probability 0."""
 
-    def __init__(self, start: Hashable, step: Any) -> None:
+    def __init__(self, start: Hashable, step: object) -> None:
         self.start, self._step = _hashable(start), _step_function(start, step)
         self.unreached: list[Hashable] = []
         self._probabilities: dict[Any, Scalar] = {}  # as they were given, and as they were read

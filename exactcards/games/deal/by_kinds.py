@@ -28,7 +28,7 @@ from exactcards.runtime.limits import meter
 _State: TypeAlias = tuple[Any, tuple[Any, ...]]  # the remainder, and each open leaf's value so far
 
 
-def deals(size: Any, hands: Sequence[int]) -> Scalar:
+def deals(size: object, hands: Sequence[int]) -> Scalar:
     """Return the ways to deal hands of some sizes from so many cards, which may be symbolic."""
     size = size if type(size) is int else scalar(size)
     meter().bits(sum(hands) * (size.bit_length() if type(size) is int else 1))
@@ -90,7 +90,7 @@ class _FreePlaces(Packing):
         self.none = self.pack([1 << self.width - 1] * len(sizes))
         self.all = self.none + self.pack(sizes)
 
-    def shares(self, count: Any) -> Iterator[tuple[int, ...]]:
+    def shares(self, count: object) -> Iterator[tuple[int, ...]]:
         """Return the ways to give the hands some of so many cards."""
         most = min(count, sum(self.sizes)) if type(count) is int else sum(self.sizes)
         for place, share in enumerate(splits([*self.sizes, most], most)):
@@ -112,7 +112,7 @@ class _Fold:
         self.ways, self._share = cache(self._filling), cache(self.places.unpack)
         self._shares = cache(lambda count: list(map(self.places.pack, self.places.shares(count))))
 
-    def _filling(self, count: Any, cards: int) -> Scalar:
+    def _filling(self, count: object, cards: int) -> Scalar:
         """Return the ways to give the hands some packed numbers of cards, out of so many."""
         share = self._share(cards)
         return 0 if type(count) is int and sum(share) > count else deals(count, share)

@@ -68,7 +68,7 @@ class Hand(Addable):
             self._counts[cards] = self._variable(self._total(dict.fromkeys(self._deck.matching(cards), 1)), WHOLE)
         return self._counts[cards]
 
-    def total(self, values: Mapping[Any, Any]) -> Variable:
+    def total(self, values: Mapping[Any, object]) -> Variable:
         """Return the sum of the cards' values. Cards that are not named are worth 0."""
         given = self._deck.by_card(mapping(values, "the values of .total", "{'A': 4, 'K': 3}"))
         worth = {card: exact(value, f"the value of {shown(self._deck.names[card])}") for card, value in given.items()}
@@ -99,13 +99,13 @@ class Hand(Addable):
         names = Choices([*self._deck.names, None], "a card of the deck")
         return self._variable(terms.leaf(self._model, Last((self._draws[0],))), names)
 
-    def _amount(self, value: Any, what: str) -> Node:
+    def _amount(self, value: object, what: str) -> Node:
         node = as_number(value)._node if isinstance(value, Variable) else value
         if any(quantity.model is not self._model for quantity in terms.leaves(node)):
             raise ExactCardsError(f"{what} comes from another model; it must be a number or a variable of this deal")
         return node if terms.leaves(node) else whole(node, what)
 
-    def then(self, n: int | Variable, *, back: Mapping[Any, Any] | None = None) -> "Hand":
+    def then(self, n: int | Variable, *, back: Mapping[Any, object] | None = None) -> "Hand":
         """Return n more cards from what is left, after `back` copies of some cards are shuffled in.
 
         Two calls on one hand are alternatives, independent given what came before. They cannot be added.
@@ -158,7 +158,7 @@ def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None
     return hands[0] if len(hands) == 1 else tuple(hands)
 
 
-def deal_until(deck: Cards, stop: Callable[[Hand], Any], *, tags: Options = None, weights: Options = None) -> Hand:
+def deal_until(deck: Cards, stop: Callable[[Hand], object], *, tags: Options = None, weights: Options = None) -> Hand:
     """Return the cards dealt one by one until ``stop(hand)`` holds, or the deck is empty.
 
     >>> from exactcards import E

@@ -128,7 +128,7 @@ _BY_NAME = _by_name(CARDS)
 class Catalogue:
     """Finds cards by name: the built-in ones, and a user's own among the arguments of one model."""
 
-    def __init__(self, *arguments: Any) -> None:
+    def __init__(self, *arguments: object) -> None:
         own: dict[str, Card] = {}
         waiting = list(arguments)
         for item in waiting:
@@ -138,7 +138,7 @@ class Catalogue:
                 raise ExactCardsError(f"two different cards are named {item.name!r}; rename one")
         self._names = _by_name(list(own.values())) | _BY_NAME
 
-    def find(self, card: Any) -> Card:
+    def find(self, card: object) -> Card:
         """Return a card given by itself or by name, in any letter case, singular or plural."""
         if isinstance(card, Card):
             if self._names.setdefault(_key(card.name), card) != card:
@@ -160,7 +160,7 @@ def _default_place(card: Card) -> tuple[Any, ...]:
     return 2, -card.cards, -BONUS.get(card, card.coins), card.name
 
 
-def play_order(present: Iterable[Card], play: Any, catalogue: Catalogue) -> list[Card]:
+def play_order(present: Iterable[Card], play: object, catalogue: Catalogue) -> list[Card]:
     """Return the actions among some cards that get played, the most urgent first."""
     actions = set(filter(is_action, present))
     if play is None:

@@ -47,13 +47,13 @@ def _from_text(text: str, catalogue: Catalogue, opening: bool) -> Iterator[tuple
                     yield from list(_from_line(line, catalogue))
 
 
-def opening_cards(card: Any, catalogue: Catalogue) -> list[Card]:
+def opening_cards(card: object, catalogue: Catalogue) -> list[Card]:
     """Return one card, or those of text such as "Poacher/Silver", where "nothing" or "-" is no card."""
     names = [name.strip() for name in card.split("/")] if isinstance(card, str) else [card]
     return [catalogue.find(name) for name in names if str(name).casefold() not in ("nothing", "-")]
 
 
-def read_pile(pile: Any, catalogue: Catalogue, *, whole_deck: bool = False) -> dict[Card, Number]:
+def read_pile(pile: object, catalogue: Catalogue, *, whole_deck: bool = False) -> dict[Card, Number]:
     """Return the copies of each card in a mapping, a list, or text. Only a whole deck can be an opening."""
     if isinstance(pile, str):
         entries: list[tuple[Any, Any]] = list(_from_text(pile, catalogue, whole_deck))

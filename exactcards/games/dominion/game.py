@@ -67,7 +67,9 @@ class Game(GameObject):
         return quantity(self._model, Key("turns_to", n, card), WHOLE, 1) + self._before
 
 
-def _game(turns: int, deck: dict[Card, Any], strategy: Strategy, play: Any, catalogue: Catalogue, first: int) -> Game:
+def _game(
+    turns: int, deck: dict[Card, Any], strategy: Strategy, play: object, catalogue: Catalogue, first: int
+) -> Game:
     if any(map(is_symbolic, deck.values())):
         raise ExactCardsError("a game needs numbers for all counts; symbols work in dominion.turn")
     order = play_order([*deck, *(card for card, _ in strategy.buy)], play, catalogue)
@@ -77,9 +79,9 @@ def _game(turns: int, deck: dict[Card, Any], strategy: Strategy, play: Any, cata
 def game(
     turns: int,
     *,
-    buy: Iterable[Any] = (),
-    trash: Iterable[Any] = (),
-    deck: Any = None,
+    buy: Iterable[object] = (),
+    trash: Iterable[object] = (),
+    deck: object = None,
     play: Iterable[str | Card] | None = None,
 ) -> Game:
     """Return so many turns of solitaire, with real reshuffles and an unlimited supply.

@@ -52,7 +52,7 @@ class Strategy:
         return bought
 
 
-def _entries(rules: Any, name: str, catalogue: Catalogue) -> list[tuple[Card, Any]]:
+def _entries(rules: object, name: str, catalogue: Catalogue) -> list[tuple[Card, Any]]:
     entries = []
     for entry in listed(rules, name):
         card, *extra = entry if isinstance(entry, tuple | list) and entry else [entry]
@@ -62,7 +62,7 @@ def _entries(rules: Any, name: str, catalogue: Catalogue) -> list[tuple[Card, An
     return entries
 
 
-def _condition(card: Card, rule: Any, owned: Callable[[Any], Variable]) -> Node:
+def _condition(card: Card, rule: object, owned: Callable[[Any], Variable]) -> Node:
     if rule is None:
         return 1
     if not callable(rule):
@@ -73,10 +73,10 @@ def _condition(card: Card, rule: Any, owned: Callable[[Any], Variable]) -> Node:
     return event._node
 
 
-def read_strategy(buy: Any, trash: Any, catalogue: Catalogue) -> Strategy:
+def read_strategy(buy: object, trash: object, catalogue: Catalogue) -> Strategy:
     """Return the strategy in a user's `buy` and `trash` lists."""
 
-    def owned(card: Any) -> Variable:
+    def owned(card: object) -> Variable:
         return quantity(_OWNED, catalogue.find(card), WHOLE, 0)
 
     return Strategy(

@@ -1,7 +1,6 @@
 """The turn that users hold."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from exactcards.games.chain.chain import Chain
 from exactcards.games.dominion.cards import Card, Catalogue, play_order
@@ -65,13 +64,13 @@ class Turn(GameObject):
 
 
 def turn(
-    deck: Any = None,
+    deck: object = None,
     *,
     play: Iterable[str | Card] | None = None,
     size: int = 5,
-    hand: Any = None,
-    draw: Any = None,
-    discard: Any = None,
+    hand: object = None,
+    draw: object = None,
+    discard: object = None,
 ) -> Turn:
     """Return a turn from a shuffled deck, or from known piles, each in unknown order.
 

@@ -37,7 +37,7 @@ class Lottery(GameObject):
         return variable(self._model.pick(int(k)), self._names)
 
 
-def lottery(weights: Mapping[Any, Any] | Iterable[Any], *, picks: int | None = None) -> Lottery:
+def lottery(weights: Mapping[Any, object] | Iterable[object], *, picks: int | None = None) -> Lottery:
     """Return a lottery. After `picks` draws, or once only weights of 0 are left, the rest follow as listed.
 
     >>> from exactcards import P

@@ -46,12 +46,12 @@ class Race(GameObject):
 
 
 def race(
-    groups: Mapping[Any, Iterable[Any]] | Iterable[Iterable[Any]],
+    groups: Mapping[Any, Iterable[object]] | Iterable[Iterable[object]],
     *,
     need: int | Sequence[int] | Mapping[Any, int] | None = None,
     replace: bool = False,
     repeats: bool = False,
-    blanks: Iterable[Any] = (),
+    blanks: Iterable[object] = (),
 ) -> Race:
     """Return a race: cards are drawn in proportion to their weights until a group has `need` of its own.
 

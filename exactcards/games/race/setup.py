@@ -41,7 +41,7 @@ def _kinds(weights: list[Any], owner: str) -> Kinds:
     return dict(kinds)
 
 
-def _needs(need: Any, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
+def _needs(need: object, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
     if need is None:
         return dict(sizes)
     if isinstance(need, Mapping):
@@ -56,7 +56,7 @@ def _needs(need: Any, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
     return dict(zip(sizes, need, strict=True))
 
 
-def read_setup(groups: Any, need: Any, replace: Any, repeats: Any, blanks: Any) -> RaceSetup:
+def read_setup(groups: object, need: object, replace: Any, repeats: Any, blanks: Any) -> RaceSetup:
     """Return the setup of a race, or raise at the first slip in them."""
     for name, flag in (("replace", replace), ("repeats", repeats)):
         if not isinstance(flag, bool):

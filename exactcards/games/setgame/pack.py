@@ -34,7 +34,7 @@ class Collection(GameObject):
         return f"<{self._model.cards} cards from a Set pack>"
 
     def _word(self, field: str) -> Variable:
-        def fault(word: Any) -> str | None:
+        def fault(word: object) -> str | None:
             length = self._model.properties
             if not isinstance(word, str) or len(word) != length or not set(word) <= set("BDPU"):
                 return f"write {length} of the letters B, D, P and U"

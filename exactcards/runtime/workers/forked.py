@@ -14,17 +14,17 @@ Result = TypeVar("Result")
 _job: list[Callable[[Any], Any]] = []  # in a worker, what it inherited
 
 
-def _start_worker(job: Callable[[Any], Any]) -> None:
+def _start_worker(job: Callable[[Any], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _job.append(job)
 
 
-def _work(item: Any) -> Any:
+def _work(item: object) -> Any:
     return _job[0](item)
 
 
-def each(job: Callable[[Any], Result], items: Sequence[Any], jobs: int) -> list[Result]:
+def each(job: Callable[[Any], Result], items: Sequence[object], jobs: int) -> list[Result]:
     """Return a job's results in order. Where processes cannot be forked, the items are done one by one."""
     if jobs < 2 or len(items) < 2 or "fork" not in multiprocessing.get_all_start_methods():
         return [job(item) for item in items]
