@@ -4,6 +4,7 @@ import logging
 import random
 import tempfile
 from fractions import Fraction
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,25 @@ def bit_mask_walk(groups: list[list[int]]) -> list[float]:
                     wins[winner] += chance * weight
                 else:
                     chances[mask | bit] += chance * weight
+    return wins
+
+
+def plain_clocks(groups: list[list[int]]) -> list[Fraction]:
+    """Integrate exponential clocks, as we do, with polynomials as dicts from exponent to coefficient."""
+
+    def times(a: dict[int, int], b: dict[int, int]) -> dict[int, int]:
+        product: dict[int, int] = {}
+        for i, x in a.items():
+            for j, y in b.items():
+                product[i + j] = product.get(i + j, 0) + x * y
+        return product
+
+    complete = [reduce(times, ({0: 1, weight: -1} for weight in group)) for group in groups]
+    short = [{k: -c for k, c in polynomial.items() if k and c} for polynomial in complete]
+    wins = []
+    for g, own in enumerate(short):
+        density = reduce(times, short[:g] + short[g + 1 :], {k: k * c for k, c in own.items()})
+        wins.append(sum((Fraction(c, k) for k, c in density.items()), Fraction()))
     return wins
 
 
@@ -163,32 +183,20 @@ def _solitaire(bot: Any, deck: Any = None) -> Any:
     return Game([bot], [base_set], start_deck=deck, log_stdout=False)
 
 
-def _big_money(games: int, turns: int) -> list[int]:
-    """Return the turn of the fourth Province in each game, stopping after so many games or turns."""
+def pyminion_games() -> list[float]:
+    """Play 2,000 games of Big Money, each until its fourth Province."""
     from pyminion.bots.examples import BigMoney
 
     bot, found = BigMoney(), []
     game = _solitaire(bot)
-    while len(found) < games and sum(found[-1:]) < turns:
-        turns -= sum(found[-1:])
+    for _ in range(2000):
         game.start()
         provinces = next(pile for pile in game.supply.piles if pile.name == "Province")
         goal = len(provinces) - 4
         while len(provinces) > goal and bot.turns <= 20:
             bot.take_turn(game)
         found.append(bot.turns)
-    return found
-
-
-def pyminion_games() -> list[float]:
-    found = _big_money(2000, 10**9)
     return [sum(turn <= limit for turn in found) / len(found) for limit in (15, 17, 20)]
-
-
-def pyminion_big_money_turns() -> list[float]:
-    """Play the cheapest turns that a simulator has. They answer no question of ours, so nothing is compared."""
-    _big_money(10**9, 10_000)
-    return []
 
 
 def pyminion_turns(deck: dict[str, int]) -> list[float]:

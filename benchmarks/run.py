@@ -104,7 +104,7 @@ def main() -> int:
                 continue
             ratio = theirs.seconds / ours.seconds
             verdict = "" if place else f"{workload.target}x, {'met' if ratio >= (workload.target or 0) else 'missed'}"
-            if theirs.answer and not agrees(workload, ours.answer, theirs.answer):
+            if not agrees(workload, ours.answer, theirs.answer):
                 verdict, status = "THE ANSWERS DIFFER", 1
             start = "| | | |" if place else row
             print(f"{start} {side} | {shown(theirs)} | {theirs.megabytes} | {ratio:.1f}x | {verdict} |", flush=True)

@@ -13,6 +13,18 @@ RACE20 = [[5, 19, 3, 9], [4, 16, 15, 16], [13, 7, 4, 16], [1, 13, 14, 20], [1, 1
 HAND15 = dict(enumerate([4, 4, 4, 4, 8, 8, 12, 16]))
 ENGINE = {"Copper": 7, "Estate": 3, "Silver": 3, "Gold": 2, "Village": 4, "Smithy": 4, "Laboratory": 3, "Market": 2}
 RANKS = 'ranks = "23456789TJQKA"; deck = {r: 4 for r in ranks}\n'
+REDRAW = """
+h = deal({**{card: 3 for card in "ABCDEFGHIJKLP"}, "x": 1}, 5)
+held = h + h.then(2 if h.count("P") >= 1 else 0)
+combos = ["AB", "AC", "BD", "CE", "DF", "EG", "FH", "GI", "HJ", "IK", "JL", "KA", "LBC", "DGJ"]
+[P(any(all(held.count(card) >= 1 for card in combo) for combo in combos))]"""
+UNTIL_TEN = f"""{RANKS}
+h = deal_until(deck, lambda h: all(h.count(r) >= 1 for r in "A23456789T") or h.last in ["J", "Q", "K"])
+[E(h.size), P(h.count("J", "Q", "K") == 0)]"""
+UNTIL_TAGGED = f"""{RANKS}
+cards = [r + s for r in ranks for s in "cdhs"]
+tags = {{tag: [card for card in cards if tag in card] for tag in ranks + "cdhs"}}
+[E(deal_until({{card: 1 for card in cards}}, lambda h: all(h.count(t) >= 1 for t in tags), tags=tags).size)]"""
 
 
 @dataclass(frozen=True)
@@ -57,13 +69,18 @@ def straight(ranks: int, size: int) -> str:
 
 
 def race_peers(groups: list[list[int]]) -> dict[str, Callable[[], list[Any]]]:
-    ways = {"bit-mask walk": peers.bit_mask_walk, "icepool": peers.icepool_race, "Storm": peers.storm_race}
+    ways = {
+        "plain clocks": peers.plain_clocks,
+        "bit-mask walk": peers.bit_mask_walk,
+        "icepool": peers.icepool_race,
+        "Storm": peers.storm_race,
+    }
     return {name: partial(way, groups) for name, way in ways.items()}
 
 
 WORKLOADS = {
     "twelve": Workload(winners(TWELVE), race_peers(TWELVE), 2),
-    "race20": Workload(winners(RACE20), race_peers(RACE20), 500),
+    "race20": Workload(winners(RACE20), race_peers(RACE20), 2),
     "lattice": Workload(lattice(30), {"FLINT dense": peers.flint_lattice, "Storm": peers.storm_lattice}, 10),
     "ruin": Workload(ruin(20), {"sympy DomainMatrix": peers.sympy_ruin, "Storm": peers.storm_ruin}, 2),
     "hand15": Workload(totals(HAND15, 15), {"icepool": partial(peers.icepool_totals, HAND15, 15)}, 3),
@@ -77,7 +94,6 @@ WORKLOADS = {
     "engine": Workload(
         f"[E(dominion.turn({ENGINE}).coins)]",
         {
-            "pyminion, 10,000 Big Money turns": peers.pyminion_big_money_turns,
             "pyminion, 10,000 engine turns": partial(peers.pyminion_turns, ENGINE),
         },
         1,
@@ -95,6 +111,9 @@ WORKLOADS = {
     "lattice100": Workload(lattice(100)),
     "set-free": Workload("[ways(set_pack().deal(k).sets == 0) for k in range(1, 22)]"),
     "sets12": Workload("list(distribution(set_pack().deal(12).sets).values())"),
+    "redraw": Workload(REDRAW),
+    "until-ten": Workload(UNTIL_TEN),
+    "until-tagged": Workload(UNTIL_TAGGED),
     # Ten times the size of race20, ruin, hand15 and poker7; lattice100 is eleven times lattice.
     "race200": Workload(winners(RACE20 * 10)),
     "ruin200": Workload(ruin(200)),

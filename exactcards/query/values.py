@@ -102,6 +102,8 @@ def handed_out(value: object) -> Any:
         size += 1
         if not size % 1024:
             gauge.states(size, "items")
+        if isinstance(part, sympy.Rational):
+            return answer(part)
         if type(part) in (list, tuple):
             return type(part)(map(visit, part))
         if type(part) in (dict, DeckList):

@@ -195,7 +195,10 @@ def refuse_unbounded() -> ExactCardsError:
 
 
 def settled_from(question: Node, quantity: Term) -> int | None:
-    """Return the least whole number from which on a question ignores a quantity, or None if it never does."""
+    """Return the least whole number from which on a question ignores a quantity, or None if it never does.
+
+    For ``steps <= 5`` that is 6: all larger values give the same answer, so they need not be told apart.
+    """
 
     def settled(least: int) -> bool:
         rest = terms.leaf(None, "rest", 0)

@@ -23,7 +23,7 @@ class Tables:
     def __init__(self) -> None:
         self._open: list[_Table] = []
         self._all: list[_Table] = []
-        self._units: list[tuple[int, int, int]] = []
+        self._units: list[tuple[int, int, int]] = []  # the start and end of a cell, and its units to a whole
 
     @property
     def inside(self) -> bool:
@@ -81,10 +81,6 @@ class Tables:
                 elif (per := of_column.get(column, of_row)) != 1:
                     self._units.append((start, stop, per))
         self._units.sort()
-
-    def with_units(self) -> list[tuple[int, int, int]]:
-        """Return the start and the end of each cell that has a unit, and how many of that make a whole."""
-        return self._units
 
     def per_whole_at(self, at: int) -> int:
         nearest = bisect_right(self._units, (at + 1,)) - 1

@@ -52,7 +52,10 @@ def _hands(quantities: Sequence[Term], apart: Sequence[Draw] = ()) -> tuple[list
 
 
 def single_total(deck: Deck, quantity: Term) -> Law | None:
-    """Return the law of one total over one hand, as a coefficient of the product of (1 + t x^value)^copies."""
+    """Return the law of one total over one hand, as a coefficient of the product of (1 + t x^value)^copies.
+
+    This applies to a lone total, if its values are close enough together for a dense polynomial.
+    """
     if quantity.op != "leaf" or type(quantity.key) is not Total:
         return None
     sizes, (views,) = _hands([quantity])
@@ -201,7 +204,10 @@ def fold_kinds(deck: Deck, question: Term) -> Law:
 
 
 def by_size_of_first(deck: Deck, question: Node, call: Call, ignored: object) -> Iterator[tuple[Node, int, Scalar]]:
-    """Yield each value of a question about two hands, with its chance for each size of the first up to its own."""
+    """Yield each value of a question about two hands, with its chance for each size of the first up to its own.
+
+    The value `ignored` is left out, which saves counting it.
+    """
     fold, ways_by = _Fold(deck, question, call.draws), defaultdict[tuple[Node, int], Scalar](int)
     most, second = fold.places.sizes
     for value, by_free, unseen in fold.endings(filled=False):

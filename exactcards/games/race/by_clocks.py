@@ -26,7 +26,7 @@ _SHARED_TERMS = 20_000  # up to this size, one question about a quantity pays fo
 
 
 class RaceByClocks(RaceModel):
-    task = "integrating over the race's clocks", "use fewer distinct weights, or smaller ones"
+    task = "working out the race", "use fewer distinct weights, or smaller ones"
 
     def __init__(self, setup: RaceSetup) -> None:
         super().__init__(setup)

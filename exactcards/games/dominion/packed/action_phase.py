@@ -1,7 +1,7 @@
-"""The action phase of one turn, played from every possible draw at once.
+"""The action phase of one turn, played from every possible draw at once. rules.py says the same more plainly.
 
-Plain cards are drawn as one kind, and valued only afterwards. Weights count ordered draws, so they stay whole
-numbers, and all positions that share a TurnSoFar share its denominator.
+Cards that no action looks at are *plain*. They are drawn as one kind, and valued only afterwards. Weights count
+ordered draws, so they stay whole numbers, and all positions that share a TurnSoFar share its denominator.
 """
 
 from collections import defaultdict

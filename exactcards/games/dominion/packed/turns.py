@@ -46,6 +46,7 @@ class GamesInProgress(NamedTuple):
 
 # A denominator, and for each (what the turn showed, change of holding): its ways in all, and by draw pile left.
 Outcomes: TypeAlias = tuple[int, list[tuple[tuple[TurnResult | None, int], int, list[tuple[int, int]]]]]
+# From a game's remainder, what a turn showed and the holding after it, to the new remainder.
 Relabel: TypeAlias = Callable[[Node, Any, int], Node]
 
 
@@ -68,7 +69,7 @@ class TurnByTurn:
         self._purchases: dict[tuple[int, int, int], int] = {}
         self._endings: dict[Hashable, tuple[int, list[Any]]] = {}
         self._outcomes: dict[Hashable, dict[int, Outcomes]] = {}
-        self._reach: dict[int, bool] = {}
+        self._reach: dict[int, bool] = {}  # the answers of _may_reshuffle
         self._remembered = 0
 
     def start(self, remainder: Node) -> GamesInProgress:
@@ -86,6 +87,10 @@ class TurnByTurn:
         return self._purchases[coins, buys, counts]
 
     def _may_reshuffle(self, pile: int) -> bool:
+        """Return whether a turn might draw more cards than a draw pile has. If not, the discards don't matter.
+
+        Without extra actions only one card is played. With them all may be, and a Throne Room may double any.
+        """
         if pile not in self._reach:
             layout, order = self._layout, self._setup.order
             draws = sorted(card.cards for card in order for _ in range(layout.count(pile, card)))
