@@ -113,3 +113,8 @@ def test_an_endless_total_has_the_sign_of_its_rewards():
     assert (E(c.total(lambda s: -(s == 1))), E(c.total(lambda s: int(s == 2)))) == (-oo, oo)
     with pytest.raises(ExactCardsError, match="both oo and -oo"):
         E(c.total(lambda s: {1: -1, 2: 1}.get(s, 0)))
+
+
+def test_a_mean_may_use_a_total_both_plainly_and_in_an_event():
+    c = chain(0, lambda s: {} if s else {0: "1/2", 1: "1/2"})
+    assert E(c.steps + 8 * (c.steps >= 3)) == 2 + 2

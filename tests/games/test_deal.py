@@ -3,12 +3,13 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 
+import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from twins import law, weighted_orders
 
-from exactcards import E, P, budget, deal, deal_until, distribution, variance, ways, where
+from exactcards import E, P, budget, deal, deal_until, distribution, method, variance, ways, where
 
 DECKS = st.tuples(st.integers(1, 2), st.integers(0, 2), st.integers(1, 2), st.integers(2, 2))
 BIASES = st.just((1, 1, 1, 1)) | st.tuples(*[st.sampled_from([1, 2, Fraction(1, 3)])] * 4)
@@ -152,3 +153,22 @@ def test_a_draw_that_depends_on_the_hand_needs_few_states():
     with budget(states=2000):
         natural = P(has_combo(h + h.then(where(h.count("P") >= 1, 2, 0))))
     assert natural == P(where(a.count("P") >= 1, has_combo(a + b), has_combo(a)))
+
+
+@pytest.mark.parametrize(
+    "stop",
+    [
+        lambda a, b: (a >= 1) & ~(b == 1) & (b >= 0),
+        lambda a, b: (a >= 2) | ((a >= 1) & ~(b >= 1)),
+        lambda a, b: (a >= 1) - (b >= 1) + (b >= 2) >= 1,
+        lambda a, b: (a >= 1) - (b >= 1) + (a >= 2) >= 1,
+        lambda a, b: (a >= 1) + (b >= 1) + (b >= 2) >= 2,
+        lambda a, b: ((a < 1) - (b < 1) >= 1) | (a >= 2),
+        lambda a, b: 0 - (a < 1) - (b < 2) >= -1,
+    ],
+)
+def test_an_event_that_more_cards_may_undo_is_told_from_one_that_they_cannot(stop):
+    hand = deal_until({"a": 2, "b": 2, "c": 1}, lambda h: stop(h.count("a"), h.count("b")))
+    by_shortcut = distribution((hand.size, hand.count("b")))
+    with method("graph"):
+        assert distribution((hand.size, hand.count("b"))) == by_shortcut

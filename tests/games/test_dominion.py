@@ -161,6 +161,7 @@ def test_a_game_past_the_budget_names_its_turn():
     "deck",
     [
         "9 Copper, Throne Room, Smithy",
+        "12 Copper, Throne Room, Smithy",
         "8 Copper, Village, Throne Room, Moat, Estate",
         "8 Copper, Throne Room, Moat, Smithy, Silver, Estate",
         "10 Copper, Laboratory, Smithy",
@@ -173,3 +174,23 @@ def test_a_turn_that_draws_into_the_reshuffle_agrees_with_the_graph(deck):
     by_shortcut = distribution(g.coins(2)), distribution(g.coins(3))
     with method("graph"):
         assert (distribution(g.coins(2)), distribution(g.coins(3))) == by_shortcut
+
+
+@pytest.mark.parametrize("estates", [[], ["Estate"]])
+def test_an_estate_that_baron_discards_or_gains_can_be_drawn_again(estates):
+    hand, order = ["Festival", "Baron", "Smithy", *estates], ["Festival", "Baron", "Smithy"]
+    t = dominion.turn(hand=hand, draw=["Copper"], discard=["Silver", "Gold"], play=order)
+    check_turn(t, "Estate", lambda take: Player(take, ["Copper"], ["Silver", "Gold"], order).turn(hand))
+
+
+def test_a_goal_is_followed_from_the_first_turn_whatever_else_is_asked():
+    g = dominion.game(3, buy=["Silver"])
+    question = g.turns_to(2, "Silver") <= 1, g.turns_to(3, "Silver") <= 3, g.coins(3) >= 5
+    by_shortcut = distribution(question)
+    with method("graph"):
+        assert distribution(question) == by_shortcut
+
+
+def test_a_refused_opening_names_its_turn_as_the_user_counts():
+    with budget(states=1), pytest.raises(ExactCardsError, match="playing turn 3"):
+        E(dominion.opening("Smithy", "Silver").coins(4))

@@ -73,3 +73,7 @@ def test_a_digest_that_confuses_all_classes_changes_no_count(monkeypatch):
     expected = census._Census(3, None).counts(9)
     monkeypatch.setattr(symmetry.Space, "digests", staticmethod(lambda colours: np.zeros(len(colours), int)))
     assert census._Census(3, None).counts(9) == expected
+
+
+def test_too_few_cards_hold_no_set():
+    assert [census.count_by_sets(3, cards, None) for cards in (0, 1, 2)] == [{0: 1}, {0: 27}, {0: 351}]
