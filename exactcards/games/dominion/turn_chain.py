@@ -55,4 +55,6 @@ class TurnChain(Process[TurnState]):
         step = self._rules.follow(self._positions[state])
         if isinstance(step, Stop) or isinstance(step.moves[0][2], TurnPlayed):
             return Stop(state)
-        return Chance([(ways, self._shown(position), None) for ways, position, _ in step.moves])
+        # This order numbers the states, which users see in tables and in PRISM files, so it must not change.
+        moves = sorted(step.moves, key=lambda move: [move[1].hand.copies(card) for card in reversed(self._cards)])
+        return Chance([(ways, self._shown(position), None) for ways, position, _ in moves])
