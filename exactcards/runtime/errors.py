@@ -13,6 +13,8 @@ open_places: ContextVar[tuple[object, ...]] = ContextVar("places", default=())
 class ExactCardsError(ValueError):
     """A mistake in the input. The message names the value and the fix."""
 
+    __module__ = "exactcards"  # so that a traceback shows the name to catch it by
+
 
 class BudgetError(ExactCardsError):
     """Work that needs more time, memory or states than the budget allows."""

@@ -136,6 +136,10 @@ def test_natural_wording_needs_few_states():
         # Inclusion and exclusion: the first of 4k given cards comes at 53 / (4k + 1) on average.
         assert E(by_shape.size) == -sum((-1) ** k * comb(13, k) * Fraction(53, 4 * k + 1) for k in range(1, 14))
         both = deal_until(PACK, lambda h: sum(h.count(tag) >= 1 for tag in PACK_TAGS) == 17, tags=PACK_TAGS)
+        ace = deal_until(
+            PACK, lambda h: (sum(h.count(t) >= 1 for t in PACK_TAGS) == 17) | (h.last == "Ac"), tags=PACK_TAGS
+        )
+        assert distribution(ace.size)[1] == Fraction(1, 52)
         missing = [(r, s) for r in range(14) for s in range(5) if r or s]
         assert E(both.size) == -sum(
             (-1) ** (r + s) * comb(13, r) * comb(4, s) * Fraction(53, 4 * r + 13 * s - r * s + 1) for r, s in missing
@@ -164,6 +168,7 @@ def test_a_draw_that_depends_on_the_hand_needs_few_states():
         lambda a, b: (a >= 1) - (b >= 1) + (a >= 2) >= 1,
         lambda a, b: (a >= 1) + (b >= 1) + (b >= 2) >= 2,
         lambda a, b: ((a < 1) - (b < 1) >= 1) | (a >= 2),
+        lambda a, b: ((a == 0) & (b >= 1)) | (a >= 2),
         lambda a, b: 0 - (a < 1) - (b < 2) >= -1,
     ],
 )

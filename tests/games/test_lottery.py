@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twins import law, weighted_orders
 
-from exactcards import E, distribution, lottery
+from exactcards import E, P, distribution, lottery
 
 
 @given(
@@ -18,6 +18,9 @@ def test_lotteries_agree_with_listing_orders(weights, picks):
         assert distribution(m.position(name)) == law((o.index(name) + 1, p) for o, p in drawn)
         assert E(m.position(name) ** 2 / 3) == sum((o.index(name) + 1) ** 2 * p for o, p in drawn) / 3
         assert distribution(m.pick(name + 1)) == law((o[name], p) for o, p in drawn)
+        assert P(m.pick(2) == name) == sum(p for o, p in drawn if o[1] == name)
+        assert P(m.position(name) == len(names)) == sum(p for o, p in drawn if o[-1] == name)
+        assert P(m.position(name) == len(names) - 1) == sum(p for o, p in drawn if o[-2] == name)
     last = names[-1]
     assert distribution((m.position(1), m.position(last))) == law(
         ((o.index(1) + 1, o.index(last) + 1), p) for o, p in drawn
