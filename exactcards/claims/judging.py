@@ -116,9 +116,10 @@ def _equation_verdict(printed: str, chain: list[Link], value: sympy.Expr, settin
         return found
     if found.verdict == "wrong" and is_symbolic(value) and readings_of(link.text, setting.decimal):
         return Judgement("unchecked", f"the query gives a formula, but {shown(link.text)} is a number; mark it apart")
+    if sum(other.verdict != "right" for _, other in verdicts) > 1:  # correcting one link would leave it wrong
+        return Judgement(found.verdict, f"{link.text}: {found.note}")
     # Only the rounded number at the end is corrected, and only if what leads up to it is right.
-    is_only_fault = all(other.verdict == "right" for _, other in verdicts[:-1])
-    if found.edits and not (is_only_fault and _is_decimal(link.text, setting)):
+    if found.edits and not (link is stated[-1] and _is_decimal(link.text, setting)):
         found = replace(found, edits=None, instead=apply_edits(printed, found.edits))
     return replace(found, note=f"{link.text}: {found.note}")
 

@@ -235,6 +235,11 @@ def test_a_marker_on_a_part_of_a_number_is_read_with_the_whole_and_never_fixed(f
     assert folder.read(name) == marked(text)
 
 
+def test_an_equation_gets_a_correction_only_if_that_makes_it_right(folder):
+    path = folder("a.md", marked(r"$1/5 \approx 0.25$@(1/4)@ and $1/5 \approx 0.20$@(1/4)@"))
+    assert [claim.correction for claim in check(path).claims] == [r"1/4 \approx 0.25", None]
+
+
 def random_expression(rng, depth):
     """Return the value of a random expression, worked out with Fraction, and its text in TeX and plainly."""
     n = rng.randint(2, 12)
