@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, choose, scalar
+from exactcards.numbers.field import Scalar, choose, int_or_scalar
 from exactcards.runtime.limits import meter
 
 Kind = TypeVar("Kind")
@@ -58,7 +58,7 @@ class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
             hand, left = [], []
             for (kind, count), some in zip(self, taken, strict=True):
                 if some:
-                    ways = ways * choose(count if type(count) is int else scalar(count), some)
+                    ways = ways * choose(int_or_scalar(count), some)
                     hand.append((kind, some))
                 if count != some:
                     left.append((kind, count - some))

@@ -17,11 +17,10 @@ from exactcards.claims.reading.files import DocumentFile
 from exactcards.claims.report import Claim, Figure, Report
 from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
-from exactcards.claims.settling import Question, settle
+from exactcards.claims.settling import PendingCheck, settle
 from exactcards.numbers.digits import as_fraction
 from exactcards.numbers.exact import whole
 from exactcards.printed import Judgement, judge
-from exactcards.printed.headings import judge_under_heading
 from exactcards.printed.tex import without_styles
 from exactcards.printed.visible import Visible
 from exactcards.query import Program
@@ -57,6 +56,7 @@ def _per(keys: dict[str, Any], otherwise: int) -> int:
 def _printed(text: str) -> Printed:
     """Return what a `printed` key shows. A dollar sign is a coin, unless a second one ends the text."""
     if re.search(r"\$.+\$\s?\\?%?\s*\Z|\\\(", text):
+        # Here a % is never a TeX comment. The full-width sign reads the same, and does not hide the rest of its line.
         return printed_in_tex(re.sub(r"(?<!\\)%(?=.*[\r\n])", "％", text))
     seen = without_styles(Visible.of(text)).stripped()
     return Printed(seen.text, seen, delimited=True)
@@ -80,8 +80,8 @@ def _judged(
     judge_number = partial(judge, per=setting.per, trials=trials, variance=spread)
     found = judgement(printed.text, value, replace(setting, judge_number=judge_number))
     if found.verdict == "right" and figure and _says_more(figure, printed.text, setting):
-        in_place = partial(judge_under_heading, per=figure.per, query=entry["query"])
-        if judgement(figure.text, value, replace(setting, judge_number=in_place)).verdict != "right":
+        in_place = setting.under_heading(figure.per, entry["query"])
+        if judgement(figure.text, value, in_place).verdict != "right":
             unit = f", counting {figure.per} to the whole" * (figure.per != 1)
             return Judgement("unchecked", f"the document has {shown(figure.text)}{unit}; give all of that as printed")
     is_mean = re.search(r"\bE\(", entry["query"].split(";")[-1])
@@ -130,7 +130,7 @@ class _ClaimFile:
             if problem := claim.note or fault or failure:
                 yield replace(claim, note=problem)
             else:
-                yield settle(claim, self._question(entry, per, self._figure_at(place, entry)))[0]
+                yield settle(claim, self._pending_check(entry, per, self._figure_at(place, entry)))[0]
 
     def _placed(self, line: int, entry: dict[str, Any]) -> tuple[Claim, Place | None]:
         """Return an unchecked claim at the place of its quote, or with a note if that is not found."""
@@ -156,10 +156,10 @@ class _ClaimFile:
         found = [f for f in near if printed in f.text and place.start < f.end and f.start < place.end]
         return min(found, key=lambda figure: len(figure.text), default=None)
 
-    def _question(self, entry: dict[str, Any], per: int, figure: FigureInText | None) -> Question:
+    def _pending_check(self, entry: dict[str, Any], per: int, figure: FigureInText | None) -> PendingCheck:
         printed = _printed(str(entry["printed"]))
         setting = Setting(self._scope, self._decimal, printed.is_tex, per)
-        return Question(
+        return PendingCheck(
             lambda: Program(entry["query"]).value(self._scope),
             partial(_judged, entry, printed, setting, figure),
             setting,

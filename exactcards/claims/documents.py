@@ -16,11 +16,10 @@ from exactcards.claims.reading.markers import Kind, Mark
 from exactcards.claims.report import Claim, Notice, Report, TiedTable
 from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
-from exactcards.claims.settling import Question, settle
+from exactcards.claims.settling import PendingCheck, settle
 from exactcards.claims.tex_files import input_path
 from exactcards.claims.tied_tables import fresh_table, is_same_table
 from exactcards.printed import Edit
-from exactcards.printed.headings import judge_under_heading
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import version_of
 from exactcards.runtime.folders import is_inside
@@ -97,19 +96,18 @@ class _PartChecker:
         options, definitions = self._options, self._definitions
         printed = printed_at(self._page, mark, self._last_claim(), options.decimal)
         spans = printed.seen.spans
-        judge_number = partial(judge_under_heading, per=printed.per, query=mark.text)
-        setting = Setting(definitions.scope, options.decimal, printed.is_tex, printed.per, judge_number)
-        question = Question(
+        setting = Setting(definitions.scope, options.decimal, printed.is_tex).under_heading(printed.per, mark.text)
+        pending = PendingCheck(
             partial(definitions.value_of, mark.text),
             partial(printed.judged, setting=setting),
             setting,
             [*definitions.history, mark.text] if options.why else None,
         )
-        claim, edits = settle(self._new_claim(spans[0][0] if spans else mark.start, printed.text), question)
-        to_fix = edits and options.fix and list(printed.seen.in_source(self._page.source, edits))
+        claim, edits = settle(self._new_claim(spans[0][0] if spans else mark.start, printed.text), pending)
+        to_fix = list(printed.seen.in_source(self._page.source, edits)) if edits and options.fix else []
         # Each character's place is needed no longer, and would take much memory in a long document.
         printed = replace(printed, seen=printed.seen[:0])
-        self._claims.append(ClaimInText(mark, printed, *((str(claim.correction), to_fix) if to_fix else ())))
+        self._claims.append(ClaimInText(mark, printed, str(claim.correction) if to_fix else "", to_fix))
         self._place_in_report[mark] = len(self.report.claims)
         self.report.claims.append(claim)
         self.claimed.append((spans[0][0] if spans else mark.start, mark.end))

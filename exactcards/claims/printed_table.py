@@ -6,8 +6,7 @@ from exactcards.claims.judging import judgement
 from exactcards.claims.report import Claim, Report
 from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
-from exactcards.claims.settling import Question, settle
-from exactcards.printed.headings import judge_under_heading
+from exactcards.claims.settling import PendingCheck, settle
 from exactcards.tables.build import SpecTable
 from exactcards.tables.printed_cells import printed_path
 from exactcards.tables.spec import spec_of
@@ -20,18 +19,16 @@ def check_printed_table(toml: TomlFile, options: Options) -> Checked:
     if "printed" not in spec.settings:
         return Checked(toml.path, report)
     spec_table, file = SpecTable(spec, options.names), str(printed_path(spec))
+    decimal = spec.settings.get("decimal", options.decimal)
     for line, row, column, text, per in spec_table._printed:
         query = spec.columns[column].query.text
-        judge_number = partial(judge_under_heading, per=per, query=query)
-        setting = Setting(
-            spec_table._scopes[row], spec.settings.get("decimal", options.decimal), False, per, judge_number
-        )
-        question = Question(
+        setting = Setting(spec_table._scopes[row], decimal).under_heading(per, query)
+        pending = PendingCheck(
             partial(spec_table._value, row, column),
             partial(judgement, text, setting=setting),
             setting,
             [spec.settings.get("let", ""), spec.settings.get("each", ""), query] if options.why else None,
         )
         erratum = spec_table._labels[row] in spec.columns[column].errata
-        report.claims.append(settle(Claim(file, line, text, "unchecked", erratum=erratum), question)[0])
+        report.claims.append(settle(Claim(file, line, text, "unchecked", erratum=erratum), pending)[0])
     return Checked(toml.path, report)

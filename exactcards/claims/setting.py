@@ -1,10 +1,12 @@
 """What a verdict depends on, besides the printed text and the exact value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from exactcards.printed import Judgement, judge
+from exactcards.printed.headings import judge_under_heading
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,7 @@ class Setting:
     is_tex: bool = False
     per: int = 1
     judge_number: Callable[..., Judgement] = judge
+
+    def under_heading(self, per: int, query: str) -> "Setting":
+        """Return the setting for a cell whose heading counts `per` to the whole."""
+        return replace(self, per=per, judge_number=partial(judge_under_heading, per=per, query=query))

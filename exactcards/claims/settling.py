@@ -20,7 +20,7 @@ from exactcards.runtime.workers.steps import step
 
 
 @dataclass(frozen=True)
-class Question:
+class PendingCheck:
     """How to get a claim's exact value, and how to `decide` on it. For ``--why``, `program` has the text of
     the definitions that came before the claim, and last that of its query."""
 
@@ -30,16 +30,16 @@ class Question:
     program: list[str] | None = None
 
 
-def _settled(claim: Claim, question: Question) -> tuple[Claim, list[Edit] | None, Any]:
+def _settled(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | None, Any]:
     try:
         with metered():
-            value = question.compute()
+            value = pending.compute()
             if isinstance(value, sympy.Expr):
                 brief = plain_text(value, LONGEST_ON_SCREEN)
                 if is_real(value) and not value.is_Integer:
                     brief += f" = {decimal(value, 10)}"
                 claim = replace(claim, exact=plain_text(value), _brief=brief)
-            found = question.decide(value)
+            found = pending.decide(value)
     except ExactCardsError as error:
         return replace(claim, verdict="unchecked", note=str(error)), None, None
     correction = apply_edits(claim.printed, found.edits) if found.edits else found.instead
@@ -47,14 +47,14 @@ def _settled(claim: Claim, question: Question) -> tuple[Claim, list[Edit] | None
     return claim, found.edits, value if is_real(value) else None
 
 
-def settle(claim: Claim, question: Question) -> tuple[Claim, list[Edit] | None]:
+def settle(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | None]:
     """Return a claim with its verdict, and the edits that correct it. A query that fails leaves it unchecked."""
     try:
-        claim, edits, number = step(partial(_settled, claim, question), keep_result=True)
+        claim, edits, number = step(partial(_settled, claim, pending), keep_result=True)
     except BudgetError as error:
         return replace(claim, verdict="unchecked", note=str(error)), None
-    if question.program and claim.verdict == "wrong" and number is not None:
+    if pending.program and claim.verdict == "wrong" and number is not None:
         with suppress(BudgetError):  # the search has a budget of its own, so that it cannot cost the verdict
-            search = partial(likely_slip, claim, number, question.program, question.setting)
+            search = partial(likely_slip, claim, number, pending.program, pending.setting)
             claim = replace(claim, why=step(search, keep_result=True))
     return claim, edits

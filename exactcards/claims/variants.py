@@ -140,9 +140,9 @@ def _by_text(words: str, text: str, scope: Mapping[str, object]) -> Variant:
 
 def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope: Mapping[str, object]) -> Variant:
     rules = _OtherRules()
-    value = Program(text.replace("dominion.turn(", "turn_(")).value(
-        {**scope, "turn_": look_up("dominion").turn, **change(rules)}
-    )
+    # Only a plain name can be given another meaning in a scope, so dominion.turn is called as turn_.
+    names = {**scope, "turn_": look_up("dominion").turn, **change(rules)}
+    value = Program(text.replace("dominion.turn(", "turn_(")).value(names)
     return Variant(rules.words, value)
 
 

@@ -194,6 +194,11 @@ def scalar(value: Number) -> Scalar:
     return RationalFunction.generator(value)
 
 
+def int_or_scalar(value: Number) -> Scalar:
+    """Return what `scalar` does, but leave an int as it is, since counting in ints is faster."""
+    return value if type(value) is int else scalar(value)
+
+
 def expression(value: Scalar, conditions: Iterable[Condition] = ()) -> sympy.Expr:
     """Return an element of the field as the sympy value that callers get: cancelled, factored, and with conditions."""
     if type(value) is RationalFunction:

@@ -34,7 +34,9 @@ _CONTINUED = re.compile(
     r"|\b(?:better|worse)\sthan|≠|\d[:(+]\Z|√|\\(?!approx|sim|ldots|dots|to|Rightarrow|rightarrow)[a-z]+[({]?)\s?\Z",
     re.IGNORECASE,
 )
-# The stretch at the end of a sentence that holds nothing but what an expression can.
+_ENDS_OF_PHRASES = ("in", "of", "per", "every", "to", "and", "by", "power", "than", "times", "over", "choose")
+# The stretch at the end of a sentence that holds nothing but what an expression can. It is matched against the
+# reversed text, to find it in one pass, so its words are spelt backwards: "(trqs" is "sqrt(".
 _MATHEMATICS_BACKWARDS = re.compile(
     r"(?:[a-z]+\\|\((?:trqs|lairotcaf|laimonib|monib|bmoc|NIBMOC|rCn|pxe|nl)|esoohc|(?<![A-Za-z])[Cx](?![A-Za-z])"
     r"|e(?=[\d/])|(?<=\^)e|[-−–+*/×·⋅÷⁄^_!%√(){}\[\].,;'\s\d\\⁰¹²³⁴-⁹⁻¼-¾⅐-⅞])*"
@@ -113,17 +115,12 @@ def expression_start(text: str, latest: int | None = None) -> int | None:
 def is_continued(text: str, start: int) -> bool:
     """Return whether what stands before some place makes the rest the tail of something longer."""
     before = text[max(0, start - 40) : start]
-    if re.search(
-        r"\d\s[-–]\s\Z", before
-    ):  # after "1 - " comes a subtraction, and after "20 - " what belongs to a label
+    # After "1 - " comes a subtraction, and after "20 - " what belongs to a label.
+    if re.search(r"\d\s[-–]\s\Z", before):
         return bool(re.search(r"(?<![\d.,])1\s[-–]\s\Z", before) and not _LABEL.search(before[:-4]))
     if before.endswith(("n't ", "n’t ")):
         return True
     glued_to_a_number = re.search(r"\d\s?\Z", before) and re.match(r"(?:over|under|[-−+<>])", text[start:])
     # Only a phrase such as "3 hands out of" reaches far back, and a search of the last few characters is much faster.
-    is_phrase = (
-        before.lower()
-        .rstrip()
-        .endswith(("in", "of", "per", "every", "to", "and", "by", "power", "than", "times", "over", "choose"))
-    )
+    is_phrase = before.lower().rstrip().endswith(_ENDS_OF_PHRASES)
     return bool(glued_to_a_number or _CONTINUED.search(before, 0 if is_phrase else max(0, len(before) - 12)))

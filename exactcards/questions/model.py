@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
-from exactcards.numbers.field import Scalar, add_up, divide, scalar
+from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Node, Term, Undefined
@@ -42,7 +42,7 @@ class Moments(NamedTuple):
         value = defined(terms.number(value))
         if value is sympy.oo or value is sympy.S.NegativeInfinity:
             return cls(chance, 0, 0, frozenset([1 if value is sympy.oo else -1]))
-        x = value if type(value) is int else scalar(value)
+        x = int_or_scalar(value)
         return cls(chance, chance * x, chance * x * x)
 
     @classmethod
@@ -107,7 +107,7 @@ class Model(ABC):
     A shortcut is never taken under ``--method graph``. `task` describes the work, and what to do if it is refused.
     """
 
-    task = "playing the game", ""
+    task = "", ""
 
     def __init__(self) -> None:
         self._laws: dict[tuple[bool, Term], Law] = {}

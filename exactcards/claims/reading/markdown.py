@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exactcards.claims.reading.markers import Kind, may_have_markers
 from exactcards.claims.reading.markup import Markup
-from exactcards.claims.reading.page import END_OF_MATH, MATH, WALL, Notice, Page, PageMaker
+from exactcards.claims.reading.page import END_OF_MATH, MATH, WALL, Page, PageMaker, PageNotice
 from exactcards.runtime.files import line_starts
 
 if TYPE_CHECKING:
@@ -125,19 +125,21 @@ class _Reader:
             self.page.explain(start, end)
             if may_have_markers(self._source[start:end], latex=False):
                 text = "this is indented as code, so its marker is taken for an example; to say so, put it in a fence"
-                self.page.notices.append(Notice(start, text))
+                self.page.notices.append(PageNotice(start, text))
         self.page.show(start, end, WALL)
 
-    def _harm_to_the_page(self, first_mark: int, start: int, end: int, is_html: bool) -> Iterator[Notice]:
+    def _harm_to_the_page(self, first_mark: int, start: int, end: int, is_html: bool) -> Iterator[PageNotice]:
         """Yield warnings about the markers of one block that a site generator would not simply hide."""
         for mark in self.page.marks[first_mark:]:
             written = self._source[mark.start : mark.end]
             if mark.kind is Kind.COMMENT and not is_html and re.search(r"(?<!\\)\|", written):
-                yield Notice(mark.start, r"a bare | makes Jekyll print this query as a table; write `or`, or \|")
+                yield PageNotice(mark.start, r"a bare | makes Jekyll print this query as a table; write `or`, or \|")
             if "{{" in written or "{%" in written:
-                yield Notice(mark.start, "Jekyll takes {{ and {% for its own; put a space after the first brace")
+                yield PageNotice(mark.start, "Jekyll takes {{ and {% for its own; put a space after the first brace")
             if is_html and mark.start == start and re.sub(r"(?s)<!--.*?-->", "", self._source[mark.end : end]).strip():
-                yield Notice(mark.start, "Hugo deletes the rest of a line that starts with a comment; break the line")
+                yield PageNotice(
+                    mark.start, "Hugo deletes the rest of a line that starts with a comment; break the line"
+                )
 
 
 def read_markdown(source: str, *, indented_code: bool = True, for_a_site: bool = True) -> Page:

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 from exactcards.claims.reading.markers import Kind, Mark, marker_in
-from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, SAME, WALL, Notice, Page, PageMaker
+from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, SAME, WALL, Page, PageMaker, PageNotice
 
 _CODE_TAGS = {"code", "pre", "script", "style", "textarea"}
 _WALL_TAGS = re.compile(
@@ -114,7 +114,7 @@ class Markup:
         self._page.explain(tag.start(), close.end())
         if name in ("code", "pre") and re.search(r"(?i)<!--\s*exact", self._source[tag.end() : close.start()]):
             text = f"a marker inside <{name}> is not checked; move it out, or show it as an example with &lt;"
-            self._page.notices.append(Notice(tag.start(), text))
+            self._page.notices.append(PageNotice(tag.start(), text))
         if inline and "<" not in self._source[tag.end() : close.start()]:
             self.enclosed(tag.start(), (tag.end(), close.start()), close.end(), CODE + END_OF_CODE)
         else:

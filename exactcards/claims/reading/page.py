@@ -24,7 +24,7 @@ _UNSEEN = re.compile("[\x00\x01\x03-\x06]+")
 _ENOUGH = 400  # characters of source before a place; more are taken until a wall or so much text is found
 
 
-class Notice(NamedTuple):
+class PageNotice(NamedTuple):
     """A warning about a place in the source."""
 
     at: int
@@ -38,7 +38,7 @@ class Page:
     source: str
     shown: str
     marks: list[Mark]
-    notices: list[Notice]
+    notices: list[PageNotice]
     tables: Tables
     body: int = 0
 
@@ -82,7 +82,7 @@ class PageMaker:
     def __init__(self, source: str) -> None:
         self.source = source
         self.marks: list[Mark] = []
-        self.notices: list[Notice] = []
+        self.notices: list[PageNotice] = []
         self.tables = Tables()
         self._as_it_is = _CONTROL.sub("\ufffd", source)
         self._shown: list[str] = []

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy
 
 from exactcards.numbers.exact import Number, exact, is_rational
-from exactcards.numbers.field import Scalar, divide, scalar
+from exactcards.numbers.field import Scalar, divide, int_or_scalar
 from exactcards.process.graph import Graph, Rows
 from exactcards.process.pairing import Paired, plus
 from exactcards.process.steps import Chance, Process, Stop
@@ -73,8 +73,6 @@ class _Unfolded(NamedTuple):
 
 class ChainModel(Model):
     """The key of a quantity is END, a time t for the state then, or Rewards for a running total."""
-
-    task = "", ""
 
     def __init__(self, graph: Graph[Any]) -> None:
         super().__init__()
@@ -205,7 +203,7 @@ class ChainModel(Model):
         flow, fed at each state by what the reward there adds to that power.
         """
         closed, solver = self.solver.closed, unfolded.solver
-        exactly = {reward: reward if type(reward) is int else scalar(reward) for reward in set(rewards)}
+        exactly = {reward: int_or_scalar(reward) for reward in set(rewards)}
         gains = [(i, exactly[rewards[s]]) for i, s in enumerate(unfolded.origins) if rewards[s] and s not in closed]
         ends = defaultdict(list)
         for i, result in unfolded.results.items():

@@ -18,7 +18,7 @@ from exactcards.cards.pile import splits
 from exactcards.counting.packing import Packing
 from exactcards.games.deal.draws import Call, Draw, Shape, Total, lump
 from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, add_up, choose, divide, scalar
+from exactcards.numbers.field import Scalar, add_up, choose, divide, int_or_scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather, settled_from
 from exactcards.questions.substitution import Substituter
@@ -30,7 +30,7 @@ _State: TypeAlias = tuple[Any, tuple[Any, ...]]  # the remainder, and each open 
 
 def deals(size: object, hands: Sequence[int]) -> Scalar:
     """Return the ways to deal hands of some sizes from so many cards, which may be symbolic."""
-    size = size if type(size) is int else scalar(size)
+    size = int_or_scalar(size)
     meter().bits(sum(hands) * (size.bit_length() if type(size) is int else 1))
     return prod(choose(size - sum(hands[:i]), hand) for i, hand in enumerate(hands))
 
@@ -45,10 +45,11 @@ def _hands(quantities: Sequence[Term], apart: Sequence[Draw] = ()) -> tuple[list
         dict.fromkeys(q.key.draws, True) if type(q.key) is Shape else dict(zip(q.key.draws, q.key.values, strict=True))
         for q in quantities
     ]
-    sizes: Counter[tuple[Any, ...]] = Counter()
+    hands: dict[object, list[Draw]] = defaultdict(list)
     for draw in draws:
-        sizes[*(view.get(draw) for view in views), apart and draw] += draw.fixed_size
-    return list(sizes.values()), [list(column) for column in zip(*sizes, strict=True)][:-1]
+        hands[draw if apart else tuple(view.get(draw) for view in views)].append(draw)
+    sizes = [sum(draw.fixed_size for draw in hand) for hand in hands.values()]
+    return sizes, [[view.get(hand[0]) for hand in hands.values()] for view in views]
 
 
 def single_total(deck: Deck, quantity: Term) -> Law | None:

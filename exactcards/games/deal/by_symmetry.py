@@ -26,11 +26,11 @@ class SymmetricDealRules(DealRules):
     def __init__(self, deck: Deck, question: Term) -> None:
         super().__init__(deck, question)
         self._everything = terms.together(question, self._draws[0].stop)
-        marks, copies = marks_for(deck, self._everything), self.start.leftovers[0][1].copies
-        looks = [(marks[cards[0]], copies(kind)) for kind, cards in enumerate(self._kinds)]
+        marks = marks_for(deck, self._everything)
+        looks = [(marks[cards[0]], self._whole_deck.copies(kind)) for kind, cards in enumerate(self._kinds)]
         totals = [quantity for quantity in self._quantities if type(quantity.key) is Total]
         self._totals = {tuple(q.key.values[0][cards[0]] for cards in self._kinds): q for q in totals}
-        self._first_alike: list[int] = []
+        self._first_alike: list[int] = []  # for each kind, the first that it can change places with
         for kind, look in enumerate(looks):
             firsts = (other for other in dict.fromkeys(self._first_alike) if looks[other] == look)
             self._first_alike.append(next((other for other in firsts if self._can_swap(kind, other)), kind))

@@ -30,13 +30,11 @@ class DealModel(ProcessModel):
 
     def _is_plain(self, calls: list[Call]) -> bool:
         """Return whether some calls deal fair hands of fixed sizes, one after another."""
-        is_plain = as_plain_deals.is_fair_line(self.deck, calls) and all(call.plain for call in calls)
-        if self.deck.symbolic and not is_plain:
-            raise ExactCardsError("symbolic counts need a plain deal: no weights, no back, and fixed sizes")
-        return is_plain
+        return as_plain_deals.is_fair_line(self.deck, calls) and all(call.plain for call in calls)
 
     def process(self, question: Term) -> DealRules:
-        self._is_plain(calls_of(question.leaves))
+        if self.deck.symbolic and not self._is_plain(calls_of(question.leaves)):
+            raise ExactCardsError("symbolic counts need a plain deal: no weights, no back, and fixed sizes")
         return DealRules(self.deck, question)
 
     def after(self, quantity: Term, event: Any) -> Node:
@@ -61,6 +59,8 @@ class DealModel(ProcessModel):
             return self.through_leaf(question)
         if is_plain:
             return by_kinds.single_total(deck, question) or by_kinds.fold_kinds(deck, question)
+        if deck.symbolic:
+            return None
         found = as_plain_deals.by_last_card(deck, question, calls)
         if not found and by_symmetry.applies(deck, calls):
             return self.played(by_symmetry.SymmetricDealRules(deck, question), question)

@@ -8,7 +8,7 @@ from exactcards.cards.deck import Deck
 from exactcards.cards.pile import Pile
 from exactcards.games.deal.draws import Draw, Last, Shape, Total, calls_of, inputs, kinds_for
 from exactcards.numbers.exact import whole
-from exactcards.numbers.field import Scalar, scalar
+from exactcards.numbers.field import Scalar, int_or_scalar
 from exactcards.process.steps import Chance, Process, Stop, surely
 from exactcards.questions import terms
 from exactcards.questions.model import defined
@@ -36,11 +36,11 @@ class DealRules(Process[DealState]):
         self._asked = terms.leaves(question)
         self._quantities = list(dict.fromkeys([*self._asked, *(q for call in calls for q in inputs(call))]))
         self._kinds = kinds_for(deck, question, calls)
-        self._biases = [w if type(w) is int else scalar(w) for w in (deck.weights[kind[0]] for kind in self._kinds)]
+        self._biases = [int_or_scalar(deck.weights[kind[0]]) for kind in self._kinds]
         self._one = [Pile.of({kind: 1}) for kind in range(len(self._kinds))]
         self._gains, self._needed = cache(self._gains_of), cache(self._needed_after)
-        whole_deck = Pile.of({k: sum(deck.counts[card] for card in kind) for k, kind in enumerate(self._kinds)})
-        self.start = DealState(0, ((None, whole_deck),), (None,) * len(self._quantities))
+        self._whole_deck = Pile.of({k: sum(deck.counts[card] for card in kind) for k, kind in enumerate(self._kinds)})
+        self.start = DealState(0, ((None, self._whole_deck),), (None,) * len(self._quantities))
 
     def step(self, state: DealState) -> Chance[DealState] | Stop:
         if state.place == len(self._draws):
@@ -76,7 +76,7 @@ class DealRules(Process[DealState]):
         stop = self._draws[state.place].stop
         if state.wanted is not None or not state.pile:
             return not state.wanted
-        needs_a_card = state.pile == self.start.leftovers[0][1] and any(type(q.key) is Last for q in terms.leaves(stop))
+        needs_a_card = state.pile == self._whole_deck and any(type(q.key) is Last for q in terms.leaves(stop))
         return not needs_a_card and bool(self._value(stop, state))
 
     def _gains_of(self, place: int, hand: Pile[int]) -> list[tuple[int, Term, Any]]:

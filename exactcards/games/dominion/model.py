@@ -67,6 +67,10 @@ class Key(NamedTuple):
 
 
 class DominionModel(ProcessModel):
+    """`setup` is a TurnSetup or a GameSetup. The key of each quantity is a Key."""
+
+    task = "playing the game", ""
+
     def __init__(self, setup: Any) -> None:
         super().__init__()
         self.setup = setup

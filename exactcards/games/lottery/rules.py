@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from exactcards.cards.pile import Pile
 from exactcards.numbers.exact import Number
-from exactcards.numbers.field import scalar
+from exactcards.numbers.field import int_or_scalar
 from exactcards.process.steps import Chance, Process, Stop
 
 State: TypeAlias = tuple[int, Pile[int]]  # the next place to fill, from 1, and the entrants who are left
@@ -22,7 +22,7 @@ class LotteryRules(Process[State]):
 
     def __init__(self, weights: Sequence[Number], picks: int, kinds: list[list[int]]) -> None:
         self._picks, self._kinds = picks, kinds
-        self._weights = [w if type(w) is int else scalar(w) for w in (weights[kind[0]] for kind in kinds)]
+        self._weights = [int_or_scalar(weights[kind[0]]) for kind in kinds]
         self.start = 1, Pile.of(dict(enumerate(map(len, kinds))))
 
     def step(self, state: State) -> Chance[State] | Stop:

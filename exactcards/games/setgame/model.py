@@ -23,8 +23,6 @@ from exactcards.runtime.limits import meter
 class SetModel(Model):
     """The key of a quantity is the name of a Description's field. The rules are `describe`, in cards.py."""
 
-    task = "", ""
-
     def __init__(self, properties: int, values: int, cards: int) -> None:
         super().__init__()
         self.properties, self.values, self.cards = properties, values, cards
