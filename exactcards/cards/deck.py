@@ -94,6 +94,11 @@ class Deck:
         """Return the cards that any of some cards, tags or categories stand for."""
         return frozenset().union(*(self._tags[n] if outcome(n) in self._tags else self._listed(n) for n in names))
 
+    def tags(self) -> dict[Hashable, frozenset[int]]:
+        """Return the cards of each tag, and of each category of the deck list."""
+        categories = [name for name in self._categories if name not in self._places and not self._list.why_absent(name)]
+        return {name: self.matching([name]) for name in [*categories, *self._tags]}
+
     def by_card(self, values: Mapping[Any, object]) -> dict[int, Any]:
         """Return a mapping from cards or tags as one from cards."""
         found: dict[int, Any] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
+from exactcards.cards.order import in_order
 from exactcards.numbers.exact import Number, exact
 from exactcards.numbers.field import Scalar, choose, int_or_scalar
 from exactcards.runtime.limits import meter
@@ -13,14 +14,14 @@ Kind = TypeVar("Kind")
 class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
     """Cards in no known order, as sorted pairs of a kind and its count. So equal piles are equal tuples.
 
-    Kinds may be any values that can be sorted. A count may be a formula, which is taken never to run out.
+    Kinds may be any hashable values. A count may be a formula, which is taken never to run out.
     """
 
     __slots__ = ()
 
     @classmethod
     def of(cls, counts: Mapping[Kind, Number]) -> "Pile[Kind]":
-        return cls(sorted([pair for pair in counts.items() if pair[1] != 0]))
+        return cls(in_order([pair for pair in counts.items() if pair[1] != 0]))
 
     @property
     def size(self) -> Any:
@@ -28,6 +29,11 @@ class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
 
     def copies(self, kind: Kind) -> Any:
         return dict(self).get(kind, 0)
+
+    def cards(self) -> list[Kind]:
+        """Return every copy, in order."""
+        meter().states(self.size, "cards")
+        return [kind for kind, count in self for _ in range(count)]
 
     def plus(self, kind: Kind, count: int = 1) -> "Pile[Kind]":
         """Return the pile with more cards of a kind, or with fewer if the count is negative."""

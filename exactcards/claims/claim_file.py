@@ -76,7 +76,7 @@ def _judged(
 ) -> Judgement:
     trials = whole(entry["trials"], "trials", 1) if "trials" in entry else None
     with located("variance"):
-        spread = as_fraction(Program(entry["variance"]).value(dict(setting.scope))) if "variance" in entry else None
+        spread = as_fraction(Program(entry["variance"]).value(setting.scope)) if "variance" in entry else None
     judge_number = partial(judge, per=setting.per, trials=trials, variance=spread)
     found = judgement(printed.text, value, replace(setting, judge_number=judge_number))
     if found.verdict == "right" and figure and _says_more(figure, printed.text, setting):

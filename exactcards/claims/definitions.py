@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from functools import lru_cache, partial
 from typing import Any
 
-from exactcards.query import Program
+from exactcards.query import Program, names_changed
+from exactcards.query.methods import GIVE_NOTHING
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.workers.steps import step
 
-_MAY_ASSIGN = re.compile(r"(?:^|[;\n])[\w\s,*()\[\]]+=(?!=)")
+# Every statement has one of these. Most comments are claims, which this saves reading twice.
+_MAY_DEFINE = re.compile(
+    rf"(?<![=!<>])=(?!=)|\b(?:def|del|while|assert|{'|'.join(GIVE_NOTHING)})\b|^(?:for|if)\b", re.M
+)
+_BLOCK = re.compile(r"\s*(?:def|for|while|if)\b")
 
 
 class Definitions:
@@ -24,20 +29,22 @@ class Definitions:
         return self._program(query).value(self.scope)
 
     def is_definition(self, text: str) -> bool:
-        """Return whether a comment holds only assignments, or looks so if it cannot be read."""
-        if not _MAY_ASSIGN.search(text):
+        """Return whether a comment holds only statements, or looks so if it cannot be read."""
+        if not _MAY_DEFINE.search(text):
             return False
         try:
             return not step(partial(self._program, text)).has_value
         except ExactCardsError:
-            return bool(re.match(r"\s*[\w\s,]+=(?!=)", re.split("[;\n]", text.strip("; \n"))[-1]))
+            last = re.split("[;\n]", text.strip("; \n"))[-1]
+            return bool(re.match(r"\s*[\w\s,]+=(?!=)", last) or _BLOCK.match(text))
 
     def define(self, text: str) -> None:
-        """Run some assignments. If they fail their names are dropped, so that no claim is judged by old values."""
+        """Run some statements. If they fail their names are dropped, so that no claim is judged by old values."""
         names = re.findall(r"\w+", " ".join(re.findall(r"(?:^|[;\n])([\w\s,]+)=(?!=)", text)))
+        names += re.findall(r"\bdef\s+(\w+)", text)
         try:
             program = step(partial(self._program, text))
-            names = program.assigned
+            names = names_changed(program.statements)
             step(partial(program.run, self.scope))
         except ExactCardsError:
             for name in names:

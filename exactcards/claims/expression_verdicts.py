@@ -58,7 +58,7 @@ def _as_a_query(text: str, scope: Mapping[str, object]) -> Stated | None:
     """Return the value of text in the query language, which has more functions than printed mathematics."""
     query = text.replace("^", "**").replace("−", "-").replace("·", "*").replace("×", "*")
     try:
-        value = Program(query).value(dict(scope))
+        value = Program(query).value(scope)
     except BudgetError:
         raise
     except ExactCardsError:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from exactcards.cards.lists import DeckList, read_deck
-from exactcards.query import Program
+from exactcards.query import Program, names_changed
 from exactcards.query.library import look_up
 
 # Cards that are put back are as good as a deck with this many copies of each: the difference is in the 40th digit.
@@ -32,18 +32,23 @@ class Variant(NamedTuple):
 Attempt = Callable[[], Variant]
 
 
-def _names(statement: ast.AST, use: type[ast.expr_context]) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+def _names_in(statement: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
 
 
 def _needed(program: list[str]) -> list[ast.stmt]:
-    """Return the statements that the last one depends on, and itself."""
-    *earlier, last = [statement for text in program for statement in ast.parse(Program(text).text).body]
-    found, wanted = [last], _names(last, ast.Load)
+    """Return the statements that the last one may depend on, and itself."""
+    *earlier, last = [statement for text in program for statement in Program(text).statements]
+    found, wanted = [last], _names_in(last)
+    # A def looks its globals up when it is called, so they may be assigned after it.
+    late = set().union(*(_names_in(statement) for statement in earlier if isinstance(statement, ast.FunctionDef)))
     for statement in reversed(earlier):
-        if _names(statement, ast.Store) & wanted:
+        if (changed := set(names_changed([statement]))) & (wanted | late):
             found.append(statement)
-            wanted = wanted - _names(statement, ast.Store) | _names(statement, ast.Load)
+            if isinstance(statement, ast.Assign) and all(isinstance(t, ast.Name) for t in statement.targets):
+                wanted = wanted - changed | _names_in(statement.value)
+            else:
+                wanted |= _names_in(statement)
     return found[::-1]
 
 
@@ -135,7 +140,7 @@ def _text(statements: list[ast.stmt]) -> str:
 
 
 def _by_text(words: str, text: str, scope: Mapping[str, object]) -> Variant:
-    return Variant(words, Program(text).value(dict(scope)))
+    return Variant(words, Program(text).value(scope))
 
 
 def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope: Mapping[str, object]) -> Variant:
@@ -150,7 +155,7 @@ def attempts(program: list[str], scope: Mapping[str, object]) -> Iterator[Attemp
     """Yield a function for each variant of a query, which is the last text of `program`. Any of them may fail."""
     statements = _needed(program)
     # A slip in the query alone leaves the definitions as they are, so their models need not be solved again.
-    in_query = statements[-1:] if len(ast.parse(Program(program[-1]).text).body) == 1 else statements
+    in_query = statements[-1:] if len(Program(program[-1]).statements) == 1 else statements
     for statement in reversed(statements):
         for node in ast.walk(statement):
             for words, fields in list(_slips_in(node)):
@@ -158,7 +163,7 @@ def attempts(program: list[str], scope: Mapping[str, object]) -> Iterator[Attemp
                     text = _text(in_query if statement is statements[-1] else statements)
                 yield partial(_by_text, words, text, scope)
     text = _text(statements)
-    if any(_names(statement, ast.Load) & {"deal", "race", "dominion"} for statement in statements):
+    if any(_names_in(statement) & {"deal", "race", "dominion"} for statement in statements):
         yield partial(_by_rules, _OtherRules.replacement, text, scope)
         for rule in (_OtherRules.hand_size, _OtherRules.deck_size):
             yield from (partial(_by_rules, partial(rule, change=change), text, scope) for change in (1, -1))

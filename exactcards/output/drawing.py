@@ -10,13 +10,14 @@ from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import write_atomically
 
 try:
-    from matplotlib import patches, ticker
+    from matplotlib import colors, patches, ticker
     from matplotlib.figure import Figure
 except ImportError:
     raise ExactCardsError("pictures need matplotlib; install it, or exactcards with its extra [plot]") from None
 
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 _MOST_STATES = 40
+_MOST_CELLS = 100_000
 Series = Mapping[str, Mapping[Any, Any]]
 
 
@@ -134,6 +135,36 @@ def graph(states: Sequence[str], edges: Mapping[tuple[int, int], str], *, title:
         axes.add_patch(ray)
         box = {"boxstyle": "round,pad=0.1", "fc": "white", "ec": "none"}
         axes.text(middle.real, middle.imag, _text(chance), ha="center", va="center", bbox=box, fontsize=8)
+    return figure
+
+
+def chart(rows: Mapping[str, Mapping[str, str]], *, title: str = "") -> Figure:
+    """Return a grid of texts, by row and column, with a colour for each text. An empty text leaves its cell blank."""
+    columns = list(next(iter(rows.values())))
+    texts = sorted({text for row in rows.values() for text in row.values() if text})
+    if len(rows) * len(columns) > _MOST_CELLS:
+        raise ExactCardsError(f"a chart of {len(rows):,} by {len(columns):,} is too large to draw; let it see less")
+    wide = 0.22 + 0.075 * max(map(len, [*texts, *columns]))
+    has_text = wide * len(columns) <= 16 and len(rows) <= 60  # or else a legend explains the colours
+    wide, high = (wide, 0.27) if has_text else (min(0.3, 10 / len(columns)), min(0.27, 10 / len(rows)))
+    margin = 0.6 + 0.08 * max(map(len, rows)) + 1.5 * (not has_text)
+    figure, axes = _canvas(title, (max(3.0, wide * len(columns) + margin), high * len(rows) + 1))
+    pale = {text: colors.to_rgba(_COLOURS[place % len(_COLOURS)], 0.4) for place, text in enumerate(texts)}
+    cells = [[pale.get(row[column], (1, 1, 1, 0)) for column in columns] for row in rows.values()]
+    axes.pcolormesh(cells, edgecolors="white", linewidth=0.8 * has_text)
+    for y, row in enumerate(rows.values() if has_text else ()):
+        for x, column in enumerate(columns):
+            axes.text(x + 0.5, y + 0.5, _text(row[column]), ha="center", va="center", fontsize=9)
+    if not has_text:
+        keys = [patches.Patch(color=pale[text], label=_text(text)) for text in texts[:30]]
+        axes.legend(handles=keys, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    for axis, labels in [(axes.xaxis, columns), (axes.yaxis, list(rows))]:
+        step = 1 if has_text else len(labels) // 20 + 1
+        axis.set_ticks([place + 0.5 for place in range(0, len(labels), step)], map(_text, labels[::step]))
+    axes.invert_yaxis()
+    axes.xaxis.tick_top()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
     return figure
 
 

@@ -1,7 +1,7 @@
 """What a game states its rules in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -22,10 +22,13 @@ class Chance(Generic[State]):
 
 @dataclass(slots=True)
 class Choice(Generic[State]):
-    """The player takes one of some options. `outcome` gives the state that an option leads to."""
+    """The player takes one of some moves. Each is an option, the next state and an event.
 
-    options: Sequence[Any]
-    outcome: Callable[[Any], State]
+    A player who cannot see the whole state has a `view`: states with equal views look alike.
+    """
+
+    moves: Sequence[tuple[Any, State, Hashable]]
+    view: Hashable = None
 
 
 @dataclass(slots=True)
@@ -54,11 +57,14 @@ class Process(ABC, Generic[State]):
         """Return what happens next in a state."""
 
     def choose(self, state: State, options: Sequence[Any]) -> Any:
-        """Return the option that the player takes."""
+        """Return the option that the player takes, where a fixed rule decides it."""
         return options[0]
 
     def follow(self, state: State) -> Chance[State] | Stop:
         """Return what happens next, once the player has made any choices."""
         while isinstance(step := self.step(state), Choice):
-            state = step.outcome(self.choose(state, step.options))
+            options = [option for option, _, _ in step.moves]
+            _, state, event = step.moves[options.index(self.choose(state, options))]
+            if event is not None:
+                return surely(state, event)
         return step

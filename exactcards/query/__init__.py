@@ -4,6 +4,7 @@ A query is data. It can reach only the functions in `library` and the attributes
 from it is ever handed to eval, exec or sympy's parser.
 """
 
-from exactcards.query.program import Program, evaluate, given_names
+from exactcards.query.functions import separate
+from exactcards.query.program import Program, evaluate, given_names, names_changed
 
-__all__ = ["Program", "evaluate", "given_names"]
+__all__ = ["Program", "evaluate", "given_names", "names_changed", "separate"]

@@ -8,12 +8,11 @@ from typing import Any
 import sympy
 
 from exactcards.numbers.algebra import substituted
-from exactcards.numbers.exact import exact, outcome
+from exactcards.numbers.exact import exact
+from exactcards.query.methods import Method, methods_of
 from exactcards.query.values import is_number, items, kind, taken
 from exactcards.questions.game_object import ATTRIBUTES_IN_QUERIES
 from exactcards.questions.guessing import Conjecture
-from exactcards.questions.user_functions import require_comparable
-from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 
@@ -32,34 +31,27 @@ def _subs(formula: Any, *args: object) -> Any:
     return substituted(exact(formula), values) if is_number(formula) else formula.subs(values)
 
 
-def _get(mapping: Mapping[Any, object], key: object, default: object = None) -> Any:
-    if isinstance(key, Variable):
-        known = {key._domain.check(name): value for name, value in mapping.items()}
-        return key.map(lambda value: _get(known, value, default))
-    if outcome(key) not in mapping:
-        require_comparable(key, mapping)
-    return mapping.get(outcome(key), default)
+class Namespace:
+    """A Python module or class that a game's function names. It decides for itself what may be used."""
 
-
-_OF_MAPPINGS = {
-    "get": _get,
-    "items": lambda mapping: [(key, taken(value)) for key, value in mapping.items()],
-    "keys": list,
-    "values": lambda mapping: list(map(taken, mapping.values())),
-}
+    def attribute(self, name: str) -> Any:
+        raise NotImplementedError
 
 
 def attribute(value: Any, name: str) -> Any:
     """Return an allowed attribute of a value."""
+    methods = methods_of(value)
+    if name in methods:
+        return Method(value, name)
+    if isinstance(value, Namespace):
+        return value.attribute(name)
     is_dominion = isinstance(value, ModuleType) and value.__name__ == "exactcards.dominion"
     allowed = value.__all__ if is_dominion else ATTRIBUTES_IN_QUERIES.get(type(value), ())
     if name in allowed:
         return taken(getattr(value, name))
-    extra: dict[str, Any] = dict(_OF_MAPPINGS) if isinstance(value, Mapping) else {}
-    if is_number(value) or isinstance(value, Conjecture):
-        extra["subs"] = _subs
-    if name in extra:
-        return partial(extra[name], value)
-    what = "dominion" if is_dominion else kind(value)
-    hint = suggestion(name, [*allowed, *extra]) if allowed or extra else "it has no attributes in a query"
-    raise ExactCardsError(f".{name} is not allowed on {what}; {hint}")
+    has_subs = is_number(value) or isinstance(value, Conjecture)
+    if has_subs and name == "subs":
+        return partial(_subs, value)
+    known = [*allowed, *methods, *["subs"] * has_subs]
+    hint = suggestion(name, known) if known else "it has no attributes in a query"
+    raise ExactCardsError(f".{name} is not allowed on {'dominion' if is_dominion else kind(value)}; {hint}")

@@ -1,8 +1,9 @@
 """Turns the syntax tree of an expression into a Python closure. Syntax without a method here is refused."""
 
 import ast
+import itertools
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import sympy
@@ -10,34 +11,53 @@ import sympy
 from exactcards.numbers.exact import exact
 from exactcards.query import library, operators
 from exactcards.query.access import attribute
+from exactcards.query.changes import assign_item
 from exactcards.query.f_strings import formatted
-from exactcards.query.values import OrderedSet, items, kind, taken
+from exactcards.query.scopes import defaults
+from exactcards.query.source import Source
+from exactcards.query.values import OrderedSet, as_key, items, kind, taken
 from exactcards.questions.user_functions import truth
 from exactcards.questions.variables import Variable, connect, where
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import meter
 
-Scope: TypeAlias = dict[str, Any]
+Scope: TypeAlias = dict[Any, Any]
 Code: TypeAlias = Callable[[Scope], Any]
 
-_FLOAT = re.compile(r"[0-9_]*\.?[0-9_]*([eE][-+]?[0-9_]+)?")
 TOP = "<top>"  # under this key, an inner scope holds the query's own
+_temporaries = itertools.count()
 
 
-def _inner(scope: Scope, names: set[str]) -> Scope:
-    return {name: scope[name] for name in names if name in scope} | {TOP: scope.get(TOP, scope)}
+class Apply(ast.expr):
+    """A call of one of our own functions. No text parses to this node: it is for rewriting syntax as simpler syntax."""
+
+    _fields = ("args",)
+
+    def __init__(self, function: Callable[..., Any] = print, *args: ast.expr) -> None:
+        self.function, self.args = function, list(args)
 
 
 def _names_in(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-class Function:
-    """A lambda. It keeps the values that its names had when it was made."""
+def _inner(scope: Scope, names: set[str]) -> Scope:
+    return {name: scope[name] for name in names if name in scope} | {TOP: scope.get(TOP, scope)}
 
-    def __init__(self, parameters: list[str], defaults: Scope, rest: str | None, body: Code, kept: Scope) -> None:
-        self._parameters, self._defaults, self._rest = parameters, defaults, rest
-        self._body, self._kept = body, kept
+
+def undefined(name: str, known: Iterable[object]) -> ExactCardsError:
+    names = [other for other in (*known, *library.NAMES) if isinstance(other, str) and other.isidentifier()]
+    hint = "did you mean x ** 0.5?" if name == "sqrt" else suggestion(name, names)
+    return ExactCardsError(f"the name {name!r} is not defined; {hint if 'mean' in hint else 'assign it first'}")
+
+
+class Lambda:
+    """A lambda outside any `def`. In `kept` it has the values that its names had when it was made."""
+
+    def __init__(self, node: ast.Lambda, source: Source, body: Code, defaults: Scope, kept: Scope) -> None:
+        self.node, self.source, self.defaults, self.kept = node, source, defaults, kept
+        self._parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
+        self._rest, self._body = node.args.vararg.arg if node.args.vararg else None, body
 
     def __repr__(self) -> str:
         return "<a function>"
@@ -48,39 +68,49 @@ class Function:
         given = dict(zip(parameters, args, strict=False))
         if named or self._rest or len(args) != len(parameters):
             fits = named.keys() <= set(parameters[len(args) :]) and (self._rest or len(args) <= len(parameters))
-            given = self._defaults | given | named
+            given = self.defaults | given | named
             if not fits or len(given) < len(parameters):
                 raise ExactCardsError(
                     f"a lambda of ({', '.join(parameters)}) was called with {len(args) + len(named)} values"
                 )
             if self._rest:
                 given[self._rest] = args[len(parameters) :]
-        return self._body(self._kept | given)
+        return self._body(self.kept | given)
 
 
 class Compiler:
-    """Compiles the nodes of one query's text."""
+    """Compiles the expressions of one text. A scope has the value of each name under that name."""
 
-    def __init__(self, text: str) -> None:
-        self._lines = text.encode().split(b"\n")
+    def __init__(self, source: Source) -> None:
+        self.source = source
 
-    def _refuse(self, node: ast.AST, fix: str = "") -> ExactCardsError:
-        return ExactCardsError(f"{shown(ast.unparse(node))} is not part of the query language{fix and '; ' + fix}")
+    def refusal(self, node: ast.AST, fix: str = "") -> ExactCardsError:
+        text = ast.unparse(ast.fix_missing_locations(node)).partition("\n")[0]
+        return ExactCardsError(f"{shown(text)} is not part of the query language{fix and '; ' + fix}")
 
     def __call__(self, node: ast.AST) -> Code:
         method = getattr(self, "_" + type(node).__name__, None)
         if method is None:
-            raise self._refuse(node)
+            raise self.refusal(node)
         return method(node)
 
+    def temporary(self, name: str) -> tuple[ast.Name, ast.Name]:
+        """Return the nodes that read and that assign a new variable, which no text can name."""
+        name = f"{name} ({next(_temporaries)})"
+        return ast.Name(name, ast.Load()), ast.Name(name, ast.Store())
+
+    def is_built_in(self, node: ast.Name) -> bool:
+        """Return whether a name seems to be one of ours, which gives a value and changes nothing."""
+        return node.id in library.WITHOUT_EFFECT
+
+    def is_unused(self, target: ast.expr) -> bool:
+        """Return whether it is certain that a variable is never read."""
+        return False
+
     def _Constant(self, node: ast.Constant) -> Code:
-        value = node.value
-        if isinstance(value, float):  # read the digits that were typed
-            typed = self._lines[node.lineno - 1][node.col_offset : node.end_col_offset].decode(errors="replace")
-            is_it = _FLOAT.fullmatch(typed) and any(map(str.isdigit, typed))
-            value = exact(typed.replace("_", "") if is_it and float(typed) == value else value)
-        elif not isinstance(value, int | str | None):
-            raise self._refuse(node)
+        value = exact(self.source.decimal(node)) if isinstance(node.value, float) else node.value
+        if not isinstance(node.value, int | float | str | None):
+            raise self.refusal(node)
         return lambda scope: value
 
     def _Name(self, node: ast.Name) -> Code:
@@ -89,16 +119,18 @@ class Compiler:
         def look_up(scope: Scope) -> Any:
             if name in scope:
                 return scope[name]
+            top = scope.get(TOP, scope)
+            if name in top and name not in library.FIRST_NAMES:  # it had no value when a lambda was made
+                return top[name]
             if name in library.NAMES:
                 return library.look_up(name)
-            top = scope.get(TOP, scope)
-            if name in top:  # it had no value when a lambda was made, as when that calls itself
-                return top[name]
-            known = [known for known in (*scope, *top, *library.NAMES) if known != TOP]
-            hint = "did you mean x ** 0.5?" if name == "sqrt" else suggestion(name, known)
-            raise ExactCardsError(f"the name {name!r} is not defined; {hint if 'mean' in hint else 'assign it first'}")
+            raise undefined(name, [*scope, *top])
 
         return look_up
+
+    def _Apply(self, node: Apply) -> Code:
+        function, args = node.function, self._sequence(node.args)
+        return lambda scope: function(*args(scope))
 
     def _sequence(self, nodes: list[ast.expr]) -> Callable[[Scope], list[Any]]:
         parts = [(self(node.value), True) if isinstance(node, ast.Starred) else (self(node), False) for node in nodes]
@@ -122,9 +154,12 @@ class Compiler:
         parts = self._sequence(node.elts)
         return lambda scope: tuple(parts(scope))
 
+    def _set(self, members: list[Any]) -> Any:
+        return OrderedSet(members)
+
     def _Set(self, node: ast.Set) -> Code:
         parts = self._sequence(node.elts)
-        return lambda scope: OrderedSet(parts(scope))
+        return lambda scope: self._set(parts(scope))
 
     def _Dict(self, node: ast.Dict) -> Code:
         entries = [(key and self(key), self(value)) for key, value in zip(node.keys, node.values, strict=True)]
@@ -133,7 +168,7 @@ class Compiler:
             found = {}
             for key, value in entries:
                 if key:
-                    found[key(scope)] = value(scope)
+                    found.update({as_key(key(scope)): value(scope)})
                 else:
                     found.update(_mapping(value(scope)))
             return found
@@ -145,7 +180,7 @@ class Compiler:
         first: ast.expr = node
         while isinstance(first, ast.BinOp):  # a long sum leans left, and must not recurse
             if type(first.op) not in operators.BINARY:
-                raise self._refuse(first, "for a power write **" if isinstance(first.op, ast.BitXor) else "")
+                raise self.refusal(first, "for a power write **" if isinstance(first.op, ast.BitXor) else "")
             steps.append((operators.BINARY[type(first.op)], self(first.right)))
             first = first.left
         left = self(first)
@@ -225,11 +260,12 @@ class Compiler:
         owner, name = self(node.value), node.attr
         return lambda scope: attribute(owner(scope), name)
 
-    def _Call(self, node: ast.Call) -> Code:
+    def call_parts(self, node: ast.Call) -> Callable[[Scope], tuple[Any, list[Any], dict[str, Any]]]:
+        """Return code that gives the function of a call, and its arguments by place and by name."""
         callee, positional = self(node.func), self._sequence(node.args)
         keywords = [(keyword.arg, self(keyword.value)) for keyword in node.keywords]
 
-        def run(scope: Scope) -> Any:
+        def run(scope: Scope) -> tuple[Any, list[Any], dict[str, Any]]:
             function = callee(scope)
             if not callable(function) or isinstance(function, sympy.Basic):
                 fix = "to multiply, write *" if isinstance(function, int | sympy.Basic) else "drop the brackets"
@@ -238,31 +274,36 @@ class Compiler:
             named: dict[str, Any] = {}
             for name, code in keywords:
                 named.update({name: code(scope)} if name else _mapping(code(scope)))
-            try:
-                return taken(function(*args, **named))
-            except TypeError as error:
-                reason = re.sub(r"^[\w.<>]+\(\) ", "", str(error))
-                raise ExactCardsError(f"the call of {ast.unparse(node.func)[:60]} fails: {reason}") from None
+            return function, args, named
 
         return run
 
+    def _Call(self, node: ast.Call) -> Code:
+        parts = self.call_parts(node)
+        return lambda scope: called(node, *parts(scope))
+
     def _Lambda(self, node: ast.Lambda) -> Code:
-        arguments, body, used = node.args, self(node.body), _names_in(node.body)
-        if arguments.kwonlyargs or arguments.kwarg:
-            raise self._refuse(node, "use plain parameters")
-        parameters = [argument.arg for argument in (*arguments.posonlyargs, *arguments.args)]
-        defaults = list(zip(reversed(parameters), map(self, reversed(arguments.defaults)), strict=False))
-        rest = arguments.vararg.arg if arguments.vararg else None
-        return lambda scope: Function(
-            parameters, {name: code(scope) for name, code in defaults}, rest, body, _inner(scope, used)
+        body, used = self(node.body), _names_in(node.body)
+        if node.args.kwonlyargs or node.args.kwarg:
+            raise self.refusal(node, "use plain parameters")
+        given = {name: self(value) for name, value in defaults(node).items()}
+        return lambda scope: Lambda(
+            node, self.source, body, {name: code(scope) for name, code in given.items()}, _inner(scope, used)
         )
 
-    def assigner(self, target: ast.expr) -> Callable[[Scope, Any], None]:
-        """Return a function that gives a target, such as ``a, (b, c)``, a value."""
-        if isinstance(target, ast.Name):
-            return lambda scope, value: scope.__setitem__(target.id, value)
+    def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Callable[[Scope, Any], None]:
+        name = target.id if isinstance(target, ast.Name) else target.name
+        return lambda scope, value: scope.__setitem__(name, value)
+
+    def assigner(self, target: ast.AST) -> Callable[[Scope, Any], None]:
+        """Return a function that gives a target, such as ``a, (b, c[0])``, a value."""
+        if isinstance(target, ast.Name | ast.FunctionDef):
+            return self.name_assigner(target)
+        if isinstance(target, ast.Subscript):
+            container, key = self(target.value), self(target.slice)
+            return lambda scope, value: assign_item(container(scope), key(scope), value)
         if not isinstance(target, ast.Tuple | ast.List):
-            raise self._refuse(target, "only names can be assigned")
+            raise self.refusal(target, "only names and items can be assigned")
         stars = [place for place, part in enumerate(target.elts) if isinstance(part, ast.Starred)]
         parts = [self.assigner(part.value if isinstance(part, ast.Starred) else part) for part in target.elts]
 
@@ -278,11 +319,16 @@ class Compiler:
 
         return unpack
 
-    def _comprehension(self, node: Any, element: Code) -> Callable[[Scope], list[Any]]:
-        if any(loop.is_async for loop in node.generators):
-            raise self._refuse(node)
-        loops = [(self.assigner(g.target), self(g.iter), [self(test) for test in g.ifs]) for g in node.generators]
+    def _comprehension_scope(self, node: ast.expr) -> Callable[[Scope], Scope]:
         used = _names_in(node)
+        return lambda scope: _inner(scope, used)
+
+    def _comprehension(self, node: Any, element: Code, until: bool | None = None) -> Callable[[Scope], list[Any]]:
+        """Return code that lists a comprehension's items, and stops after one whose truth is `until`."""
+        if any(loop.is_async for loop in node.generators):
+            raise self.refusal(node)
+        loops = [(self.assigner(g.target), self(g.iter), [self(test) for test in g.ifs]) for g in node.generators]
+        own_scope = self._comprehension_scope(node)
 
         def bindings(scope: Scope, depth: int) -> Iterator[None]:
             assign, source, tests = loops[depth]
@@ -294,9 +340,11 @@ class Compiler:
                     yield from bindings(scope, depth + 1) if depth + 1 < len(loops) else (None,)
 
         def run(outer: Scope) -> list[Any]:
-            scope, found = _inner(outer, used), []
+            scope, found = own_scope(outer), []
             for _ in bindings(scope, 0):
-                found.append(element(scope))
+                found.append(item := element(scope))
+                if until is not None and type(item) is not Variable and truth(item) == until:
+                    break
                 if not len(found) % 4096:
                     meter().states(len(found), "items")
             return found
@@ -306,15 +354,16 @@ class Compiler:
     def _ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Code:
         return self._comprehension(node, self(node.elt))
 
-    _GeneratorExp = _ListComp
+    def _GeneratorExp(self, node: ast.GeneratorExp) -> Code:
+        return self._ListComp(node)
 
     def _SetComp(self, node: ast.SetComp) -> Code:
         members = self._comprehension(node, self(node.elt))
-        return lambda scope: OrderedSet(members(scope))
+        return lambda scope: self._set(members(scope))
 
     def _DictComp(self, node: ast.DictComp) -> Code:
         pairs = self._comprehension(node, self._sequence([node.key, node.value]))
-        return lambda scope: dict(pairs(scope))
+        return lambda scope: {as_key(key): value for key, value in pairs(scope)}
 
     def _JoinedStr(self, node: ast.JoinedStr) -> Code:
         parts = self._sequence(node.values)
@@ -329,8 +378,17 @@ class Compiler:
     def _FormattedValue(self, node: ast.FormattedValue) -> Code:
         value, style = self(node.value), self(node.format_spec) if node.format_spec else lambda scope: ""
         if node.conversion not in (-1, ord("s")):
-            raise self._refuse(node)
+            raise self.refusal(node)
         return lambda scope: formatted(value(scope), style(scope))
+
+
+def called(node: ast.Call, function: Callable[..., Any], args: Iterable[object], named: Mapping[str, object]) -> Any:
+    """Return the value of a call."""
+    try:
+        return taken(function(*args, **named))
+    except TypeError as error:
+        reason = re.sub(r"^[\w.<>]+\(\) ", "", str(error))
+        raise ExactCardsError(f"the call of {ast.unparse(node.func)[:60]} fails: {reason}") from None
 
 
 def _mapping(value: object) -> Mapping[Any, Any]:

@@ -13,8 +13,10 @@ from exactcards.numbers import algebra, arithmetic
 from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.numbers.field import add_up
 from exactcards.query import operators
-from exactcards.query.values import is_number, items, length, on_formulas, taken
+from exactcards.query.f_strings import formatted
+from exactcards.query.values import SortedSet, as_key, is_number, items, length, on_formulas, taken
 from exactcards.questions import variables
+from exactcards.questions.user_functions import truth
 from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
@@ -97,7 +99,18 @@ def _abs(value: Any) -> Any:
 
 
 def _dict(pairs: object = (), /, **named: object) -> dict[Any, Any]:
-    return dict(pairs if isinstance(pairs, Mapping) else items(pairs), **named)
+    entries = pairs.items() if isinstance(pairs, Mapping) else items(pairs)
+    return {as_key(key): value for key, value in entries} | named
+
+
+def _int(value: Any = 0) -> Any:
+    if type(value) is Variable:
+        return value.map(_int)
+    if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]+\s*", value):
+        return exact(value)
+    if not is_rational(value):
+        raise ExactCardsError(f"int takes a fraction, an event or whole digits as text, not {shown(value)}")
+    return int(value)
 
 
 def _zip(*lists: object, strict: bool = False) -> list[tuple[Any, ...]]:
@@ -129,8 +142,22 @@ _BUILT_IN: dict[str, Any] = {
     "list": lambda values=(): list(items(values)),
     "tuple": lambda values=(): tuple(items(values)),
     "sorted": _sorted,
+    "reversed": lambda values: list(items(values))[::-1],
+    "set": lambda values=(): SortedSet(items(values)),
+    "int": _int,
+    "bool": lambda value=False: truth(value),
+    "str": lambda value="": formatted(value, ""),
+    "divmod": lambda a, b: (operators.BINARY[ast.FloorDiv](a, b), operators.BINARY[ast.Mod](a, b)),
 }
 NAMES = [*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN]
+WITHOUT_EFFECT = set(NAMES) - {"roll", "choose"}
+# A lambda may use a name that its query assigns only later, as when it calls itself. Stored queries do that with
+# names that have been added here since the first release, so only these come before the query's own.
+FIRST_NAMES = frozenset(
+    """E P abs all any binomial chain deal deal_until dict distribution dominion enumerate factor factorial guess len
+    list lottery max min never oo race range set_formula set_pack simplify sorted sum symbols tuple variance ways where
+    zip""".split()  # noqa: SIM905
+)
 
 
 def look_up(name: str) -> Any:

@@ -2,15 +2,17 @@
 
 import ast
 import operator
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import sympy
 
+from exactcards.cards.bag import Bag, Cards
 from exactcards.numbers import arithmetic
 from exactcards.numbers.algebra import same_formula
 from exactcards.numbers.exact import is_symbolic, outcome
-from exactcards.query.values import for_python, is_number, items, kind, length, on_formulas, taken
+from exactcards.query.values import SortedSet, as_key, for_python, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import Addable, GameObject
 from exactcards.questions.user_functions import cannot_tell, has_symbols, require_comparable, truth
@@ -20,6 +22,7 @@ from exactcards.runtime.limits import meter
 
 Binary = Callable[[Any, Any], Any]
 _SEQUENCES = (str, list, tuple)
+_SETS = (set, frozenset)
 _SHORT = 1 << 4000  # a product of two ints below this needs no look at the budget
 
 
@@ -47,11 +50,13 @@ def add(a: Any, b: Any) -> Any:
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
-    return a + b if isinstance(a, Addable) else _add(a, b)
+    return a + b if isinstance(a, Addable | Bag) else _add(a, b)
 
 
 def subtract(a: object, b: object) -> Any:
-    return a - b if type(a) is int and type(b) is int else _subtract(a, b)
+    if type(a) is int and type(b) is int:
+        return a - b
+    return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
 
 
 def multiply(a: object, b: object) -> Any:
@@ -72,6 +77,13 @@ def _logical(op: str, symbol: str) -> Binary:
     def operate(a: object, b: object) -> Any:
         if type(a) is bool and type(b) is bool:
             return a and b if op == "and" else a or b
+        if isinstance(a, _SETS) and isinstance(b, _SETS):
+            return SortedSet(a & b if op == "and" else a | b)
+        if isinstance(a, Counter) and isinstance(b, Counter):
+            return a & b if op == "and" else a | b
+        if op == "or" and isinstance(a, Mapping) and isinstance(b, Mapping):
+            meter().states(len(a) + len(b), "items")
+            return {key: taken(value) for mapping in (a, b) for key, value in mapping.items()}
         return connect(op, [a, b], symbol)
 
     return operate
@@ -148,7 +160,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
             raise ExactCardsError(f"cannot tell whether {shown(a)} {symbol} {shown(b)}; give the symbols values")
         if is_number(a) and is_number(b):
             return bool(python(taken(a) + 0, taken(b) + 0))
-        if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
+        if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in (*_SEQUENCES, _SETS)):
             return bool(python(a, b))
         raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")
 
@@ -178,13 +190,15 @@ def contains(item: object, container: object) -> Any:
     if holds_variable(item) or holds_variable(container):
         return combined("or", [equal(item, member) for member in items(container)], "in")
     members = container if isinstance(container, Mapping) else items(container)
-    if item not in members:
+    if as_key(item) not in members:
         require_comparable(item, members)
         return has_symbols(item) and for_python(item) in for_python(members)
     return True
 
 
 def _identical(a: object, b: object) -> Any:
+    if isinstance(a, list | dict | set | Cards) or (b is None and isinstance(a, int | str | tuple)):
+        return a is b
     if not any(value is None or isinstance(value, bool) or repr(value) == "never" for value in (b, a)):
         raise ExactCardsError("`is` works only with None; compare with ==")
     return equal(a, b)
@@ -211,6 +225,8 @@ def subscript(container: Any, key: Any) -> Any:
         return key.map(lambda value: subscript(container, value))
     if type(container) is Variable:
         return container[key]
+    if isinstance(container, Cards):
+        raise ExactCardsError("a pile or a bag has no places to index; use .draw(), or index sorted(bag)")
     if isinstance(container, Mapping):
         try:
             return taken(container[key if isinstance(key, slice) else outcome(key)])

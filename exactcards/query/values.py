@@ -9,6 +9,7 @@ import sympy
 from sympy.logic.boolalg import BooleanAtom
 
 from exactcards.cards.lists.deck_list import DeckList
+from exactcards.cards.order import in_order
 from exactcards.numbers.conditions import conditional, is_conditional, keeping_assumptions, without_assumptions
 from exactcards.numbers.exact import answer, exact, outcome
 from exactcards.questions.distribution import Distribution
@@ -17,13 +18,22 @@ from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
 
+def as_key(value: Any) -> Any:
+    """Return a value that is about to be hashed. Python's hash of a very deep or vast tuple cannot be stopped."""
+    if type(value) is tuple:
+        meter().tick()
+        for part in value:
+            as_key(part)
+    return value
+
+
 class OrderedSet(frozenset[Any]):
     """A set that is gone through in the order written, so that output is the same on every run."""
 
     _order: list[Any]
 
     def __new__(cls, members: Iterable[object]) -> "OrderedSet":
-        order = list(dict.fromkeys(members))
+        order = list(dict.fromkeys(map(as_key, members)))
         made = super().__new__(cls, order)
         made._order = order
         return made
@@ -33,6 +43,19 @@ class OrderedSet(frozenset[Any]):
 
     def __repr__(self) -> str:
         return "{" + ", ".join(map(repr, self._order)) + "}"
+
+
+class SortedSet(set[Any]):
+    """A set that can be changed. It is gone through in sorted order, so equal sets behave alike in a game."""
+
+    def __init__(self, members: Iterable[object] = ()) -> None:
+        super().__init__(map(as_key, members))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(in_order(super().__iter__()))
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(repr, self)) + "}" if self else "set()"
 
 
 def is_number(value: object) -> bool:
@@ -65,18 +88,18 @@ def for_python(value: Any) -> Any:
     return value._changed(for_python) if isinstance(value, Distribution) else without_assumptions(value)
 
 
-class _PythonFunction:
+class PythonFunction:
     """A user's own function. The formulas that it is given, and those that it asks for, are as they are in Python."""
 
     def __init__(self, function: Callable[..., object]) -> None:
-        self._function = function
+        self.function = function
 
     def __repr__(self) -> str:
         return "<a function>"
 
     def __call__(self, *args: object, **named: object) -> Any:
         with keeping_assumptions(False):
-            return self._function(*for_python(args), **for_python(named))
+            return self.function(*for_python(args), **for_python(named))
 
 
 def imported(value: Any) -> Any:
@@ -86,7 +109,7 @@ def imported(value: Any) -> Any:
     if type(value) is dict:
         return {imported(key): imported(item) for key, item in value.items()}
     if isinstance(value, FunctionType) and not str(value.__module__).startswith("exactcards."):
-        return _PythonFunction(value)
+        return PythonFunction(value)
     try:
         return taken(value)
     except ExactCardsError:

@@ -13,7 +13,7 @@ from exactcards.questions.domains import Choices, Domain
 from exactcards.questions.game_object import in_queries
 from exactcards.questions.terms import Undefined, number
 from exactcards.questions.user_functions import cannot_tell, has_symbols
-from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.errors import ExactCardsError, NotAKey, shown
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,10 +24,6 @@ class Tail:
 
     def __repr__(self) -> str:
         return f"> {self.upto}"
-
-
-class _NoOutcome(ExactCardsError, KeyError):
-    __str__ = Exception.__str__
 
 
 def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
@@ -70,11 +66,11 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
         try:
             key = self._domain.check(outcome)
         except ExactCardsError as error:
-            raise _NoOutcome(str(error)) from None
+            raise NotAKey(str(error)) from None
         if key not in self._chances and (self._symbolic or has_symbols(key)):
             raise cannot_tell(outcome, next(filter(has_symbols, self._chances), next(iter(self._chances))))
         if self._tail and key > self._tail.upto:
-            raise _NoOutcome(f"{shown(outcome)} lies in the last row, {self._tail}; raise upto")
+            raise NotAKey(f"{shown(outcome)} lies in the last row, {self._tail}; raise upto")
         return key
 
     def __getitem__(self, outcome: object) -> sympy.Expr:
@@ -83,7 +79,7 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
     def __contains__(self, outcome: object) -> bool:
         try:
             return self._key(outcome) in self._chances
-        except _NoOutcome:
+        except NotAKey:
             return False
 
     def get(self, outcome: object, default: object = None) -> Any:

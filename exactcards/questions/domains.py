@@ -65,12 +65,12 @@ class Tuples(Domain):
     what = "a tuple"
 
     def __init__(self, parts: list[Domain]) -> None:
-        self._parts = parts
+        self.parts = parts
 
     def check(self, value: object) -> Any:
-        if not isinstance(value, tuple | list) or len(value) != len(self._parts):
-            raise ExactCardsError(f"{shown(value)} is not a tuple of {len(self._parts)} values; give one for each part")
-        return tuple(part.check(item) for part, item in zip(self._parts, value, strict=True))
+        if not isinstance(value, tuple | list) or len(value) != len(self.parts):
+            raise ExactCardsError(f"{shown(value)} is not a tuple of {len(self.parts)} values; give one for each part")
+        return tuple(part.check(item) for part, item in zip(self.parts, value, strict=True))
 
 
 class Pattern(Domain):

@@ -7,16 +7,23 @@ To Python and to a query, ``3 == k`` is false for a symbol k. In such a function
 import itertools
 import sys
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from types import CellType, FrameType, FunctionType
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import sympy
 
 from exactcards.runtime.errors import ExactCardsError, shown
 
 _on_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
+
+
+@runtime_checkable
+class _LooksNamesUpLate(Protocol):
+    """A function that a query made with `def`."""
+
+    def as_it_is_now(self) -> Callable[[Any], object]: ...
 
 
 def has_symbols(value: object) -> bool:
@@ -51,6 +58,16 @@ def truth(value: object) -> bool:
     if isinstance(value, sympy.Expr) and value.free_symbols:
         require_comparable(value, 0)
     return bool(value)
+
+
+@contextmanager
+def comparing_outcomes() -> Iterator[None]:
+    """Refuse, in the queries' own operators inside, any comparison that a symbol's value would decide."""
+    token = _on_outcomes.set(True)
+    try:
+        yield
+    finally:
+        _on_outcomes.reset(token)
 
 
 def _frozen(function: FunctionType) -> FunctionType:
@@ -99,6 +116,8 @@ def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
     if isinstance(function, FunctionType):
         watch = any(map(has_symbols, _values_used(function, set())))  # watching is slow, and else needless
         function = _frozen(function)
+    elif isinstance(function, _LooksNamesUpLate):
+        function = function.as_it_is_now()
 
     def guarded(outcome: object) -> Any:
         token, profiler = _on_outcomes.set(True), sys.getprofile()

@@ -1,7 +1,7 @@
 """Random variables: lazy expression trees, each with a domain that catches slips."""
 
 import functools
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn, cast
 
@@ -41,11 +41,28 @@ class Variable:
             "each comparison in brackets: (x >= 2) & (x <= 4). For `a if c else b` use where(c, a, b)"
         )
 
-    def __iter__(self) -> NoReturn:
+    def __iter__(self) -> Iterator["Variable"]:
+        if parts := self._parts():
+            return iter(parts)
         raise ExactCardsError("a random variable has no items; loop over distribution(x), or use x.map(...)")
 
     def __getitem__(self, index: int | slice) -> "Variable":
-        return self.map(lambda value: value[index])
+        if not (parts := self._parts()):
+            return self.map(lambda value: value[index])
+        try:
+            return as_variable(parts[index])
+        except (IndexError, TypeError):
+            raise ExactCardsError(f"{shown(index)} is no index into {len(parts)} items, counted from 0") from None
+
+    def _parts(self) -> list["Variable"]:
+        """Return the variables that this one is the tuple of, if it is that."""
+        node, domain = self._node, self._domain
+        if not (isinstance(domain, domains.Tuples) and type(node) is Term and node.args[0] is _tuple):
+            return []
+        return [
+            Variable(_without_bool(part) if own is EVENT else part, own, self._sources)
+            for part, own in zip(node.args[1:], domain.parts, strict=True)
+        ]
 
     def map(self, change: Callable[[Any], object] | Mapping[Any, object]) -> "Variable":
         """Return the variable with each outcome passed through a function, or looked up in a mapping."""
@@ -200,6 +217,11 @@ def _look_up(table: dict[Any, Any], value: object) -> Any:
 
 def _tuple(*values: object) -> tuple[Any, ...]:
     return values
+
+
+def _without_bool(node: Any) -> Node:
+    """Return an event that `as_variable` has put into a tuple as True or False."""
+    return node.args[1] if type(node) is Term else terms.number(node)
 
 
 def holds_variable(value: object) -> bool:

@@ -20,6 +20,12 @@ class BudgetError(ExactCardsError):
     """Work that needs more time, memory or states than the budget allows."""
 
 
+class NotAKey(ExactCardsError, KeyError):
+    """A lookup in one of our mappings that finds nothing."""
+
+    __str__ = Exception.__str__  # a KeyError would put its message in quotes
+
+
 class _Brief(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         if x.bit_length() > 4000:

@@ -7,7 +7,7 @@ what flows through it, ``x = source + x Q``.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -36,7 +36,7 @@ class Flow(NamedTuple):
         return divide(add_up(self.values[i] * factor for i, factor in factors if factor), self.scale)
 
 
-def components(rows: Rows) -> list[list[int]]:
+def components(rows: Sequence[Collection[int]]) -> list[list[int]]:
     """Return the strongly connected components, each before all that it leads to."""
     entering = [0] * len(rows)
     for i, row in enumerate(rows):
@@ -128,11 +128,11 @@ class Solver:
         if members[0] not in self._methods:
             place = {state: i for i, state in enumerate(members)}
             inner = [{place[j]: p for j, p in self.rows[i].items() if j in place} for i in members]
-            self._methods[members[0]] = _Component(inner).solve
+            self._methods[members[0]] = Component(inner).solve
         return self._methods[members[0]]
 
 
-class _Component:
+class Component:
     """Chooses how to solve one component, and keeps what the method can use again."""
 
     def __init__(self, rows: Rows) -> None:

@@ -3,17 +3,20 @@
 It answers what `linear.Solver` does, and shares none of its code. It is meant to be plainly right, not quick.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from functools import cached_property
+from typing import Any
 
 import networkx as nx
 from sympy import construct_domain
 from sympy.polys.matrices import DomainMatrix
 
-from exactcards.numbers.field import RationalFunction, Scalar, expression, scalar
+from exactcards.numbers.field import RationalFunction, Scalar, divide, expression, scalar
+from exactcards.process.decisions import DecisionGraph
 from exactcards.process.graph import Rows
 from exactcards.runtime.limits import meter
+from exactcards.solvers.ending import Gain, Values, move_values, no_best_play, ways_out
 from exactcards.solvers.linear import Flow
 
 
@@ -63,3 +66,30 @@ class GraphSolver:
                     x[j] += x[i] * chance[i, j]
         conditions = sum(0 * value for value in given if isinstance(value, RationalFunction))  # a 0 that holds them all
         return Flow([scalar(field.to_sympy(x[state])) + conditions for state in self._graph], 1)
+
+
+def best_values(graph: DecisionGraph[Any], gain: Gain, worth: Callable[[Any], Scalar]) -> Values:
+    """Return what `best_play.best_values` does. Begin with any picks that end, and improve them until none can be."""
+    going = [i for i, targets in enumerate(graph.targets) if targets]
+    picks = ways_out(graph, going, graph.results.__contains__, {})
+    while True:
+        # A value flows from a state to those that lead to it. One more state, which gets nothing, lets it flow out.
+        turned: Rows = [{len(graph.states): 0} for _ in graph.states]
+        source: dict[int, Scalar] = {i: worth(result) for i, result in graph.results.items()}
+        for i, pick in picks.items():
+            weights = graph.weights[i] or [int(move == pick) for move in range(len(graph.targets[i]))]
+            for weight, j, event in zip(weights, graph.targets[i], graph.events[i], strict=True):
+                if chance := divide(weight, sum(weights)):
+                    turned[j][i] = turned[j].get(i, 0) + chance
+                    source[i] = source.get(i, 0) + chance * (gain(event) if event else 0)
+        flow = GraphSolver([*turned, {}]).flow(source).values
+        values: Values = [flow[i] if i in picks or i in graph.results else None for i in range(len(graph.states))]
+        before = dict(picks)
+        for i in picks.keys() & graph.options.keys():
+            options = move_values(graph, i, values, gain)
+            picks[i] = max([picks[i], *options], key=options.__getitem__)
+        if picks == before:
+            return values
+        allowed = {i: [picks[i]] for i in picks.keys() & graph.options.keys()}
+        if ways_out(graph, going, graph.results.__contains__, allowed).keys() != picks.keys():
+            raise no_best_play()

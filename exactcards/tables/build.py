@@ -13,7 +13,7 @@ from exactcards.numbers.digits import as_fraction, decimal, is_real
 from exactcards.output.render import Cell, Shown, Table, cell
 from exactcards.printed import formatted
 from exactcards.printed.headings import judge_under_heading
-from exactcards.query import Program, given_names
+from exactcards.query import Program, given_names, separate
 from exactcards.questions.variables import require_plain
 from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
 from exactcards.runtime.limits import metered
@@ -52,12 +52,13 @@ class SpecTable(Shown):
             rows = settings.get("rows", [None])
             if isinstance(rows, str):
                 with located("rows"):
-                    rows = Program(f"list({_ROW})").run({_ROW: Program(rows).run(dict(scope))})
+                    rows = Program(f"list({_ROW})").run({_ROW: Program(rows).run(separate(scope))})
             elif "rows" in settings:
                 rows = row_value(rows)
-            self._scopes = [scope | {_ROW: row} for row in rows]
-            for own in self._scopes:
-                with located(f"row {shown(own[_ROW])}"):
+            self._scopes = [separate(scope) for _ in rows]
+            for row, own in zip(rows, self._scopes, strict=True):
+                own[_ROW] = row
+                with located(f"row {shown(row)}"):
                     define(f"{settings.get('for', _ROW)} = {_ROW}", own, "for")
                     define(settings.get("each", ""), own, "each")
 

@@ -74,7 +74,7 @@ class Walk(Process):
 
     def step(self, state):
         if state == 2:
-            return Choice(["stop", "go on", "stay"], lambda option: option)
+            return Choice([(option, option, None) for option in ["stop", "go on", "stay"]])
         moves = {1: [(1, 0, None), (2, 2, None)], "go on": [(1, 1, None), (1, 3, None)], "stay": [(1, 2, None)]}
         return Chance(moves[state]) if state in moves else Stop(2 if state == "stop" else state)
 

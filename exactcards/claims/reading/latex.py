@@ -34,6 +34,9 @@ _TOKENS = [
     r"|(?:\r\n?+|\n)[ \t]*(?:\r\n?|\n))",
     r"(?P<kept>\\.)",
 ]
+# A def or a loop goes on in the comments below it that are indented, with or without their own "exact:".
+_OPENS_A_BLOCK = re.compile(r"(?:def|for|while|if)\b.*:\s*(?:#.*)?$")
+_LINE_OF_A_BLOCK = re.compile(r"(?:\r\n?|\n)[ \t]*%+(?: ?exact:)? ?(?P<text>(?:[ \t]|el(?:se|if)\b.*:)[^\r\n]*)")
 _MULTICOLUMN = re.compile(r"(?:\s|\\hline|\\[a-z]+rule)*\\multicolumn\{([1-9][0-9]?)\}")
 
 
@@ -78,11 +81,16 @@ class _Reader:
     def _comment(self, token: re.Match[str]) -> None:
         """Take in a marker, or else explain the claims that are commented out."""
         meant_as_percent = self._source[max(0, token.start() - 1) : token.start()].isdigit()
+        end = token.end()
         if mark := marker_in(token["remark"], *token.span()):
-            self.page.add(mark)
+            lines = [mark.text]
+            while _OPENS_A_BLOCK.match(mark.text) and (line := _LINE_OF_A_BLOCK.match(self._source, end)):
+                lines.append(line["text"])
+                end = line.end()
+            self.page.add(mark._replace(end=end, text="\n".join(lines)))
         if not meant_as_percent:
-            self.page.explain(token.start() + 1, token.end())
-        self.page.show(*token.span())
+            self.page.explain(token.start() + 1, end)
+        self.page.show(token.start(), end)
 
     def _new_cell(self, at: int) -> None:
         wide = _MULTICOLUMN.match(self._source, at)

@@ -95,8 +95,11 @@ class ChainModel(Model):
         if all(map(is_rational, distinct)):
             if min(distinct) >= 0:
                 return terms.leaf(self, Rewards(rewards), 0)
-            if max(distinct) <= 0:
+            repeated = [rewards[i] for i in [*self.solver.cyclic, *self.solver.closed]]
+            if max(distinct) <= 0 or min(repeated, default=0) < 0 >= max(repeated):
                 return terms.linear(0, [(self.running_total([-r for r in rewards]), -1)])
+            if min(repeated, default=0) >= 0:  # so each negative reward is paid at most once
+                return terms.leaf(self, Rewards(rewards), exact(sum(r for r in rewards if r < 0)))
         return terms.leaf(self, Rewards(rewards))
 
     def is_running_total(self, quantity: Term) -> bool:

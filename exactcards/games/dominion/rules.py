@@ -1,7 +1,6 @@
 """The rules of solitaire Dominion. cards.py has each card's numbers, and strategy.py what the player decides."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from exactcards.cards.pile import Pile
@@ -100,7 +99,8 @@ class Solitaire(Process[Position]):
         # An option is the cards to put in play: none, an action, or a Throne Room and the action that it doubles.
         held = [card for card, _ in now.hand if is_action(card) and card != THRONE_ROOM and now.actions]
         doubled = [(THRONE_ROOM, card) for card in held if now.hand.copies(THRONE_ROOM)]
-        return Choice([(), *((card,) for card in held), *doubled], partial(self._play, now))
+        options = [(), *((card,) for card in held), *doubled]
+        return Choice([(option, self._play(now, option), None) for option in options])
 
     def choose(self, now: Position, options: Sequence[tuple[Card, ...]]) -> tuple[Card, ...]:
         """Play the first action in the order. If that is a Throne Room, it doubles the next."""

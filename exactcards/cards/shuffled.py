@@ -1,0 +1,118 @@
+"""A shuffled pile, as a game's function holds it. No order is picked: a card is decided only when it is drawn."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any, NamedTuple, NoReturn
+
+from exactcards.cards.bag import Bag, Cards, as_card, new_card, pile_of
+from exactcards.cards.deck import Deck
+from exactcards.cards.pile import Pile
+from exactcards.cards.vocabulary import vocabulary
+from exactcards.numbers.exact import whole
+from exactcards.numbers.field import Scalar
+from exactcards.runtime.errors import ExactCardsError, shown
+
+
+class Layers(NamedTuple):
+    """Shuffled cards between those that were put on the top and the bottom, which are listed as they will be drawn."""
+
+    top: tuple[Hashable, ...]
+    shuffled: Pile[Any]
+    bottom: tuple[Hashable, ...]
+
+
+def only_in_a_game(what: str) -> ExactCardsError:
+    """Return the error for a draw, a roll or a choice that was run as ordinary code."""
+    return ExactCardsError(
+        f"{what} works only in a game that play follows: write play(function, ...) in place of function(...). "
+        "Within a game, a function that is handed to sorted, min or max may not use it"
+    )
+
+
+class ShuffledPile(Cards):
+    """A face-down pile. Make one with `shuffled`."""
+
+    __slots__ = ("layers",)
+
+    def __init__(self, cards: Pile[Any]) -> None:
+        self.layers = Layers((), cards, ())
+
+    @property
+    def contents(self) -> Pile[Any]:
+        top, cards, bottom = self.layers
+        return cards.joined(Pile(Counter(top + bottom).items())) if top or bottom else cards
+
+    def __repr__(self) -> str:
+        top, cards, bottom = self.layers
+        placed = [f", with {shown(list(some))} on {side}" for some, side in [(top, "top"), (bottom, "bottom")] if some]
+        return f"shuffled({shown(dict(cards))}){''.join(placed)}"
+
+    def __iter__(self) -> NoReturn:
+        raise ExactCardsError("the order of a pile is not known; take cards with .draw(), or go through bag(pile)")
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise ExactCardsError("the order of a pile is not known, so it cannot be compared; compare bag(pile)")
+
+    def draw(self, n: int | None = None) -> Any:
+        """Take the top card, or a bag of the top n cards."""
+        raise only_in_a_game(".draw")
+
+    def draws(self, n: object = None) -> Iterator[tuple[Scalar, Any, Layers]]:
+        """Yield each way that `draw` can go: its weight, what it gives, and the layers that are left."""
+        top, cards, bottom = self.layers
+        if n is None and cards and not top:
+            for weight, card, rest in cards.draws():
+                yield weight, card, Layers(top, rest, bottom)
+            return
+        wanted = 1 if n is None else whole(n, "the number of cards to draw")
+        if wanted > len(self):
+            raise ExactCardsError(
+                f"{wanted} card{'s' * (wanted != 1)} cannot be drawn from a pile of {len(self)}; test len(pile) first"
+            )
+        from_top = top[:wanted]
+        from_shuffled = min(wanted - len(from_top), cards.size)
+        from_bottom = bottom[: wanted - len(from_top) - from_shuffled]
+        known = Pile.of(Counter(from_top + from_bottom))
+        for weight, hand, rest in cards.hands(from_shuffled):
+            drawn = hand.joined(known) if known else hand
+            left = Layers(top[wanted:], rest, bottom[len(from_bottom) :])
+            yield weight, drawn.cards()[0] if n is None else Bag(drawn), left
+
+    def put_on_top(self, card: object) -> None:
+        """Put a card where it will be drawn next."""
+        self.layers = self.layers._replace(top=(new_card(card, ".put_on_top"), *self.layers.top))
+
+    def put_on_bottom(self, card: object) -> None:
+        """Put a card where it will be drawn last."""
+        self.layers = self.layers._replace(bottom=(*self.layers.bottom, new_card(card, ".put_on_bottom")))
+
+    def shuffle(self, cards: object = ()) -> None:
+        """Shuffle the whole pile, together with copies of some more cards."""
+        self.layers = Layers((), self.contents.joined(pile_of(cards, ".shuffle")), ())
+
+    def search(self, card: object) -> Any:
+        """Take one copy of a card out, shuffle the rest, and return the card."""
+        card = as_card(card, ".search")
+        if not self.contents.copies(card):
+            fix = "name one card, not a tag" if card in self else "test for it first, with `in`"
+            raise ExactCardsError(f"{shown(card)} is not a card in {self!r}; {fix}")
+        self.layers = Layers((), self.contents.plus(card, -1), ())
+        return card
+
+
+def shuffled(deck: object, tags: Mapping[Any, object] | None = None) -> ShuffledPile:
+    """Return a shuffled pile, from a mapping to counts, a list of cards or a deck list. It is for use in a game.
+
+    `tags` gives names to lists of cards, which `.count` and `in` then know on every pile and bag of the game.
+    """
+    words = vocabulary()
+    if words is None:
+        raise ExactCardsError("shuffled works only inside a game; call it in a function, and hand that to play")
+    checked = Deck(deck if isinstance(deck, str | Mapping) else dict(pile_of(deck, "shuffled")), tags, None)
+    if checked.symbolic:
+        raise ExactCardsError("the counts of a pile must be numbers; in a game only roll takes symbols, as weights")
+    words.learn_deck(checked)
+    counts: Counter[Hashable] = Counter()
+    for card, count in zip(checked.names, checked.counts, strict=True):
+        counts[card] += count
+    return ShuffledPile(Pile.of(counts))

@@ -1,0 +1,67 @@
+"""The result of a game, put together from what its function returns and what its counters have paid out."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import sympy
+
+from exactcards.machine.counters import Part
+from exactcards.machine.effects import Payout
+from exactcards.numbers import arithmetic
+from exactcards.numbers.exact import Number
+from exactcards.questions import domains
+from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain
+from exactcards.runtime.errors import ExactCardsError, shown
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | sympy.Expr)
+
+
+def part_of(result: Any, part: Part) -> Any:
+    """Return a part of a result, or None if it has no such part."""
+    if part is None:
+        return result
+    return result[part] if type(result) is tuple and part < len(result) else None
+
+
+def amount_in(paid: Payout, part: Part) -> Number:
+    """Return what a payout adds to one part."""
+    total: Number = 0
+    for other, amount in paid:
+        if other == part:
+            total = total + amount if type(total) is type(amount) is int else arithmetic.add(total, amount)
+    return total
+
+
+def with_parts(result: Any, values: Mapping[Part, object]) -> Any:
+    """Return a result with other values for some of its parts."""
+    if type(result) is not tuple:
+        return values.get(None, result)
+    return tuple(values.get(place, value) for place, value in enumerate(result))
+
+
+def with_totals(result: Any, totals: Mapping[Part, Number]) -> Any:
+    """Return the whole result, given what the function returned with its counters at 0."""
+    sums = {}
+    for part, total in totals.items():
+        if total != 0:
+            if not is_number(value := part_of(result, part)):
+                raise ExactCardsError(f"the game adds a number to {shown(value)}, which is none")
+            sums[part] = arithmetic.add(value + 0, total)
+    return with_parts(result, sums)
+
+
+def domain_for(values: list[Any], paid: list[Number], words: Iterable[str]) -> Domain:
+    """Return the domain of a part that ends with one of some values, plus some of the amounts `paid`.
+
+    A text that the game mentions may be asked about, although it never comes out. Any other is a slip.
+    """
+    if all(type(value) is bool for value in values) and not paid:
+        return EVENT
+    numbers = WHOLE if all(isinstance(value, int) for value in [*filter(is_number, values), *paid]) else NUMBER
+    others = [value for value in values if not is_number(value)]
+    if any(type(value) is tuple for value in others):
+        return ANYTHING
+    named = Choices([*others, *words], "a result of this game")
+    return numbers if not others else named if len(others) == len(values) else domains.either(numbers, named)

@@ -1,0 +1,59 @@
+"""`roll` and `choose`. A game stops at each and follows every outcome, so neither is ever run as ordinary code."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from math import lcm
+from typing import Any
+
+from exactcards.cards.bag import Cards
+from exactcards.cards.shuffled import only_in_a_game
+from exactcards.machine.results import as_label
+from exactcards.numbers.exact import amount, is_rational
+from exactcards.numbers.field import Scalar, scalar
+from exactcards.query.values import is_number, items, taken
+from exactcards.runtime.errors import ExactCardsError, shown
+
+
+class _Everything:
+    def __repr__(self) -> str:
+        return "everything"
+
+
+EVERYTHING = _Everything()
+
+
+def roll(outcomes: Iterable[Any] | Mapping[Any, object]) -> Any:
+    """In a game, give one of a list of outcomes, all alike, or one of a mapping from outcome to weight."""
+    raise only_in_a_game("roll")
+
+
+def choose(options: Iterable[Any], seeing: object = EVERYTHING) -> Any:
+    """In a game, give the best of some options. With `seeing`, the player sees only that value and the options."""
+    raise only_in_a_game("choose")
+
+
+def _listed(values: object, taker: str) -> list[Any]:
+    if is_number(values):
+        raise ExactCardsError(f"{taker} takes a list, not the number {shown(values)}; for a die write range(1, 7)")
+    listed = values.contents.cards() if isinstance(values, Cards) else list(map(taken, items(values)))
+    if not listed:
+        raise ExactCardsError(f"{taker} was given nothing to pick from; test for that first")
+    return listed
+
+
+def weighted_outcomes(outcomes: object) -> list[tuple[Scalar, Any]]:
+    """Return the weight and the value of each outcome that a call of `roll` can give."""
+    if not isinstance(outcomes, Mapping):
+        return [(1, value) for value in _listed(outcomes, "roll")]
+    weights = [(amount(weight, f"the weight of {shown(value)}"), taken(value)) for value, weight in outcomes.items()]
+    weights = [(weight, value) for weight, value in weights if weight != 0]
+    if not weights:
+        raise ExactCardsError("roll was given no outcome with a weight above 0")
+    if not all(is_rational(weight) for weight, _ in weights):
+        return [(scalar(weight), value) for weight, value in weights]
+    scale = lcm(*(weight.denominator for weight, _ in weights))
+    return [(int(weight * scale), value) for weight, value in weights]
+
+
+def labelled_options(options: object, seeing: object = EVERYTHING) -> tuple[list[tuple[Hashable, Any]], Hashable]:
+    """Return the label and the value of each option in a call of `choose`, and the label of what is seen."""
+    return [(as_label(option), option) for option in _listed(options, "choose")], as_label(seeing)

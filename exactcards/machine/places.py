@@ -1,0 +1,154 @@
+"""Where a game stands: at which instruction, within which calls. That decides which variables its state holds.
+
+A state is a tuple of its Place and the frozen value of each of that place's `slots`.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeAlias
+
+from exactcards.machine.counters import Counters, Rate, Use
+from exactcards.machine.hoisting import call_parts
+from exactcards.machine.needs import assigns, reads
+from exactcards.machine.routines import Routine
+from exactcards.query.instructions import Instruction, Kind
+from exactcards.query.scopes import Local
+from exactcards.runtime.errors import ExactCardsError
+
+Slot: TypeAlias = tuple[int, Local]  # a variable of the call at some depth
+State: TypeAlias = tuple[Any, ...]
+Rearrange: TypeAlias = Callable[[State], State]
+
+_DEEPEST = 1000  # calls
+
+
+class Frame:
+    """One call of a routine, together with the calls that wait for it.
+
+    `resumes` is the frame and the call that get its value. `waiting` has their slots, each with its rate if any.
+    """
+
+    def __init__(self, routine: Routine, returned: Use, counters: Counters) -> None:
+        self.routine, self.returned, self.counters = routine, returned, counters
+        self.depth = 0
+        self.resumes: tuple[Frame, Instruction] | None = None
+        self.waiting: dict[Slot, Rate | None] = {}
+        self.calls: tuple[Instruction, ...] = ()  # those that led here, which a player knows
+        self._routines = frozenset([routine])
+        self._entered: dict[tuple[Instruction, Routine], Frame] = {}
+        self._replacements: dict[Routine, Frame] = {}
+        self._places: dict[tuple[Instruction, frozenset[Slot]], Place] = {}
+
+    def slots_at(self, instruction: Instruction) -> dict[Slot, Rate | None]:
+        """Return the slots that are needed at an instruction, in order, each with its rate if it has one."""
+        needed = sorted(self.routine.needed[instruction], key=lambda local: local.serial)
+        rates = self.counters.rates.get(instruction, dict.fromkeys(needed))
+        return self.waiting | {(self.depth, local): rates.get(local, ()) for local in needed}
+
+    def place(self, instruction: Instruction, shared: frozenset[Slot]) -> "Place":
+        if (instruction, shared) not in self._places:
+            self._places[instruction, shared] = Place(self, instruction, shared)
+        return self._places[instruction, shared]
+
+    def passes_on(self, call: Instruction) -> bool:
+        """Return whether the value of a call is returned at once, as it is."""
+        (after,), local = call.following, self.routine.scopes.local
+        return after.kind is Kind.RETURN and local.get(after.node, 0) is local.get(call_parts(call)[0])
+
+    def use_of_value(self, call: Instruction) -> Use:
+        if self.passes_on(call):
+            return self.returned
+        rates = self.counters.rates.get(call.following[0])
+        return Use() if rates is None else self.counters.use_of(call_parts(call)[0], rates)
+
+    def is_within(self, routine: Routine) -> bool:
+        return routine in self._routines
+
+    def entered(self, call: Instruction, routine: Routine) -> "Frame":
+        """Return the frame of a helper that is called from this one."""
+        if (call, routine) not in self._entered:
+            if self.depth >= _DEEPEST:
+                raise ExactCardsError(
+                    f"{routine.definition.name} calls itself more than {_DEEPEST:,} deep; write it as a loop"
+                )
+            use, assigned = self.use_of_value(call), assigns(call.node, self.routine.scopes)
+            frame = self._entered[call, routine] = Frame(routine, use, routine.counters(use))
+            frame.depth, frame.resumes, frame.calls = self.depth + 1, (self, call), (*self.calls, call)
+            frame.waiting = {
+                (depth, local): rate
+                for (depth, local), rate in self.slots_at(call.following[0]).items()
+                if depth < self.depth or local not in assigned
+            }
+            frame._routines = self._routines | {routine}
+        return self._entered[call, routine]
+
+    def replaced(self, routine: Routine) -> "Frame":
+        """Return the frame that takes this one's place, where a recursive call is the last thing that it does."""
+        if routine not in self._replacements:
+            frame = self._replacements[routine] = Frame(routine, self.returned, routine.counters(self.returned))
+            frame.depth, frame.resumes, frame.waiting, frame.calls = self.depth, self.resumes, self.waiting, self.calls
+            frame._routines, frame._replacements = self._routines, self._replacements
+        return self._replacements[routine]
+
+
+class Route(NamedTuple):
+    """The way from a place to an instruction. `written` are the slots there whose values are not just carried over."""
+
+    frame: Frame
+    instruction: Instruction
+    written: list[Slot]
+    rates: list[Rate | None]
+    arrivals: dict[frozenset[Slot], tuple["Place", Rearrange]]
+
+
+class Place:
+    """An instruction in a frame. `shared` are the slots that hold a list or a pile which has another name too.
+
+    `touched` are the slots that the instruction depends on, each with its index in a state. `key` picks their values
+    out of a state, and `effects` remembers what the instruction does for each such key.
+    """
+
+    def __init__(self, frame: Frame, instruction: Instruction, shared: frozenset[Slot]) -> None:
+        self.frame, self.instruction, self.shared = frame, instruction, shared
+        self.slots = frame.slots_at(instruction)
+        touched = self._touched()
+        self.touched = [(index, slot) for index, slot in enumerate(self.slots, 1) if slot in touched]
+        self.key: Callable[[State], Hashable] = itemgetter(*[index for index, _ in self.touched] or [0])
+        self.stops = instruction in frame.routine.stops
+        self.effects: dict[Hashable, Any] = {}
+        self._routes: dict[tuple[Frame, Instruction], Route] = {}
+
+    def _touched(self) -> set[Slot]:
+        frame, instruction = self.frame, self.instruction
+        touched = {(frame.depth, local) for local in reads(instruction.node, frame.routine.scopes)}
+        dropped: set[Slot] = set()
+        for following in instruction.following:
+            later = frame.slots_at(following)
+            dropped |= self.slots.keys() - later.keys()
+            # A variable that has a rate only from here on must be paid out.
+            touched |= {slot for slot, rate in later.items() if rate is not None and self.slots.get(slot) is None}
+            if instruction.kind is Kind.CALL and following.kind is Kind.RETURN:  # the frame may be replaced
+                touched |= later.keys() - frame.waiting.keys()
+        return touched if self.shared.isdisjoint(touched | dropped) else touched | self.shared
+
+    @cached_property
+    def _carried(self) -> Mapping[Slot, int]:
+        touched = dict(self.touched)
+        return {slot: index for index, slot in enumerate(self.slots, 1) if index not in touched}
+
+    def route(self, frame: Frame, instruction: Instruction) -> Route:
+        if (frame, instruction) not in self._routes:
+            slots = {slot: rate for slot, rate in frame.slots_at(instruction).items() if slot not in self._carried}
+            self._routes[frame, instruction] = Route(frame, instruction, list(slots), list(slots.values()), {})
+        return self._routes[frame, instruction]
+
+    def arrival(self, route: Route, shared: frozenset[Slot]) -> tuple["Place", Rearrange]:
+        """Return the place at the end of a route, and what picks its state out of ``state + (place, *written)``."""
+        if shared not in route.arrivals:
+            place = route.frame.place(route.instruction, shared | self.shared.intersection(self._carried))
+            first = 1 + len(self.slots)
+            indexes = {**self._carried, **{slot: index for index, slot in enumerate(route.written, first + 1)}}
+            picks = [first, *(indexes[slot] for slot in place.slots)]
+            route.arrivals[shared] = place, itemgetter(*picks) if place.slots else itemgetter(slice(first, None))
+        return route.arrivals[shared]

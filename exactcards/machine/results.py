@@ -1,0 +1,38 @@
+"""What leaves a game: its result, and the labels of its options and of what a choice sees. None of them can change."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from exactcards.cards.bag import Cards
+from exactcards.cards.order import in_order
+from exactcards.numbers.exact import outcome
+from exactcards.query.functions import Function
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
+
+
+def as_label(value: Any) -> Hashable:
+    """Return a value with every collection in it as a tuple. A function is known by its name.
+
+    >>> as_label([{"b", "a"}, {"lands": 3}])
+    (('a', 'b'), (('lands', 3),))
+    """
+    if type(value) in (int, str, bool):
+        return value
+    meter().tick()
+    if isinstance(value, Cards):
+        return tuple(value.contents.cards())
+    if isinstance(value, set | frozenset):
+        return tuple(in_order(value))
+    if type(value) in (list, tuple, range):
+        return tuple(map(as_label, value))
+    if isinstance(value, Mapping):
+        return tuple(in_order(map(as_label, value.items())))
+    return value.definition.name if isinstance(value, Function) else outcome(value)
+
+
+def as_result(value: Any) -> Hashable:
+    """Return what a game's function returned, as an outcome of a random variable."""
+    if isinstance(value, Mapping | Function):
+        raise ExactCardsError(f"a game cannot return {shown(value)}; return a number, a truth, a text or a tuple")
+    return as_label(value)

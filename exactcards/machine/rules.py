@@ -1,0 +1,97 @@
+"""The process that a user's function describes."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from exactcards.cards.vocabulary import Vocabulary, using
+from exactcards.machine.counters import Part, use_of_result
+from exactcards.machine.effects import END, START, Fork, Learner, Payout
+from exactcards.machine.freezing import Freezer, thaw
+from exactcards.machine.outside import Outside
+from exactcards.machine.places import Frame, Place, State
+from exactcards.process.steps import Chance, Choice, Process, Stop, surely
+from exactcards.query.changes import made_outside
+from exactcards.query.functions import Function
+from exactcards.questions.user_functions import comparing_outcomes
+from exactcards.runtime.errors import BudgetError
+from exactcards.runtime.limits import meter
+
+_LONGEST_RUN = range(1000)  # instructions without a state between them, so that an endless loop is seen to repeat
+_MOST_EFFECTS = 50_000  # remembered for one place
+
+
+class FunctionRules(Process[State]):
+    """The game that a function plays with some arguments. It must be stepped inside `running`.
+
+    The event of a move is its Payout. A game's result is that of its Stop, plus all the payouts on the way. For the
+    parts of the result that are `in_state`, there are none.
+    """
+
+    def __init__(self, function: Function, args: Sequence[Any], outside: Outside, in_state: frozenset[Part]) -> None:
+        self._outside, self._words = outside, Vocabulary()
+        self._learner = Learner(Freezer(outside.constants), self._words)
+        self._asked_at: dict[str, Place] = {}
+        self._tick = meter().tick
+        routine, scope, use = self._learner.routine(function), function.scope_for(args, {}), use_of_result(in_state)
+        self.start = (START,)
+        self._first = self._learner.first(Frame(routine, use, routine.counters(use, scope)), scope)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Set the game up for stepping. Once it has been explored, raise if it asked about a card that never exists."""
+        token = made_outside.set(self._outside.constants)
+        try:
+            with using(self._words), comparing_outcomes():
+                yield
+        finally:
+            made_outside.reset(token)
+        for name, place in self._asked_at.items():
+            if self._words.has_deck and name not in self._words.names:
+                raise place.frame.routine.blame(self._words.unknown(name), place.instruction)
+
+    def words(self) -> list[str]:
+        """Return the texts that the game has as cards, or that its functions spell out."""
+        nodes = [node for routine in self._learner.routines.values() for node in ast.walk(routine.definition.node)]
+        written = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        return [word for word in [*written, *self._words.names] if isinstance(word, str)]
+
+    def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
+        place = state[0]
+        if place is END:
+            return Stop(thaw(state[1], {}))
+        if place is START or not place.stops:
+            return surely(*self._run_on(*self._first if place is START else (state, ())))
+        fork: Fork = place.effects.get(place.key(state)) or self._learn(state)
+        run_on = self._run_on
+        moves = [
+            (label, *run_on(rearrange(state + written), paid)) for label, rearrange, written, paid in fork.branches
+        ]
+        return Choice(moves, fork.view) if fork.is_choice else Chance(moves)
+
+    def _run_on(self, state: State, paid: Payout) -> tuple[State, Payout]:
+        """Return the next state at which the game may pause, and all that is paid until then."""
+        for _ in _LONGEST_RUN:
+            place = state[0]
+            if place.stops:
+                break
+            rearrange, written, more = place.effects.get(place.key(state)) or self._learn(state)
+            state = rearrange(state + written)
+            paid += more
+        return state, paid
+
+    def _learn(self, state: State) -> Any:
+        place: Place = state[0]
+        self._tick()
+        if len(place.effects) > _MOST_EFFECTS:
+            place.effects.clear()
+        try:
+            effect = place.effects[place.key(state)] = self._learner.learn(state)
+        except BudgetError:
+            raise
+        except Exception as error:
+            raise place.frame.routine.blame(error, place.instruction) from None
+        if len(self._words.asked) > len(self._asked_at):
+            self._asked_at = dict.fromkeys(self._words.asked, place) | self._asked_at
+        return effect

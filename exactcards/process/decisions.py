@@ -1,0 +1,60 @@
+"""A process written out with its choices still open, and with the event of every move."""
+
+from collections.abc import Hashable
+from typing import Any, Generic
+
+from exactcards.numbers.field import Scalar, divide
+from exactcards.process.steps import Chance, Process, State, Stop
+from exactcards.runtime.limits import meter
+
+
+class DecisionGraph(Generic[State]):
+    """All the `states` that any play can reach, the start first. The other fields know them by their numbers.
+
+    The moves of state i lead to ``targets[i]``, with ``events[i]``. A chance has their `weights`, a choice has
+    their `options` and perhaps a view, and a stop has no moves but a result.
+    """
+
+    def __init__(self) -> None:
+        self.states: list[State] = []
+        self.targets: list[tuple[int, ...]] = []
+        self.events: list[tuple[Any, ...]] = []
+        self.weights: list[tuple[Scalar, ...]] = []
+        self.options: dict[int, tuple[Hashable, ...]] = {}
+        self.views: dict[int, Any] = {}
+        self.results: dict[int, Any] = {}
+
+    def explore(self, process: Process[State]) -> "DecisionGraph[State]":
+        """Fill the graph in. If the budget runs out, `states` has those that were found."""
+        gauge, states, numbers = meter(), self.states, {process.start: 0}
+        copies: dict[Hashable, Any] = {}  # most states have the same weights and events as many others
+        following: tuple[State, ...]
+        states.append(process.start)
+        for number, state in enumerate(states):
+            step = process.step(state)
+            if isinstance(step, Stop):
+                self.results[number], labels, following, events = step.result, (), (), ()
+            else:
+                labels, following, events = zip(*step.moves, strict=True)
+            targets: list[int] = []
+            for target in following:
+                targets.append(found := numbers.setdefault(target, len(states)))
+                if found == len(states):
+                    states.append(target)
+            self.targets.append(tuple(targets))
+            self.events.append(copies.setdefault(events, events))
+            if isinstance(step, Chance | Stop):
+                self.weights.append(copies.setdefault(labels, labels) if labels and type(labels[0]) is int else labels)
+            else:
+                self.weights.append(())
+                self.options[number] = labels
+                if step.view is not None:
+                    self.views[number] = step.view
+            # A choice and the chance that follows it are one state to a player.
+            gauge.states(max(len(states) - len(self.options), len(self.options)))
+        return self
+
+    def chances(self, state: int) -> list[Scalar]:
+        """Return the probability of each move of a chance."""
+        share = divide(1, sum(self.weights[state]))
+        return [weight * share for weight in self.weights[state]]
