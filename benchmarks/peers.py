@@ -106,11 +106,11 @@ def icepool_straight() -> list[Fraction]:
     return [Straight().evaluate(icepool.Deck(range(13), times=4).deal(7)).probability(5)]
 
 
-def _storm(program: str, formulas: list[str], number: str = "Rational") -> list[Any]:
+def _storm(program: str, formulas: list[str], number: str = "Rational", kind: str = "dtmc") -> list[Any]:
     import stormpy
 
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "model.pm").write_text(f"dtmc\n{program}")
+        Path(folder, "model.pm").write_text(f"{kind}\n{program}")
         parsed = stormpy.parse_prism_program(str(Path(folder, "model.pm")))
     properties = stormpy.parse_properties("; ".join(formulas), parsed)
     model = stormpy.build_model[getattr(stormpy, number)](parsed, properties)
@@ -144,6 +144,47 @@ def storm_ruin() -> list[Fraction]:
     (formula,) = _storm(program, ["P=? [F s=20]"], "RationalFunction")
     (p,) = formula.gather_variables()
     return [Fraction(str(formula.evaluate({p: stormpy.RationalFunctionCoefficient("2/5")})))]
+
+
+def storm_zener() -> list[Fraction]:
+    """A guess earns the chance that it is right, so the model needs only the cards that are left."""
+    total = "(c0+c1+c2+c3+c4)"
+    variables = "".join(f"c{k} : [0..5] init 5;\n" for k in range(5))
+    draw = " + ".join(f"c{k}/{total} : (c{k}'=max(c{k}-1,0))" for k in range(5))
+    guesses = "".join(f"[guess{k}] {total}>0 -> {draw};\n" for k in range(5))
+    rewards = "".join(f"[guess{k}] true : c{k}/{total};\n" for k in range(5))
+    program = f"module zener\n{variables}{guesses}endmodule\nrewards\n{rewards}endrewards"
+    return [Fraction(str(_storm(program, [f"Rmax=? [F {total}=0]"], kind="mdp")[0]))]
+
+
+def storm_pig() -> list[Fraction]:
+    gains = " + ".join(f"1/6 : (held'=min(held+{die},100-banked))" for die in range(2, 7))
+    program = f"""
+    module pig
+      banked : [0..99] init 0; held : [0..100] init 0;
+      [roll] banked+held<100 -> 1/6 : (held'=0) + {gains};
+      [hold] banked+held<100 & held>0 -> (banked'=banked+held) & (held'=0);
+    endmodule
+    rewards held=0 : 1; endrewards"""
+    return [Fraction(str(_storm(program, ["Rmin=? [F banked+held>=100]"], kind="mdp")[0]))]
+
+
+def simulated_baccarat() -> list[float]:
+    """Deal a million coups, each from a full shoe of eight decks. The counts are scaled as the exact ones are."""
+    rng, shoe = random.Random(0), [value for value in range(10) for _ in range(8 * (16 if value == 0 else 4))]
+    wins = {"banker": 0, "player": 0, "tie": 0}
+    for _ in range(10**6):
+        cards = rng.sample(shoe, 6)
+        player, banker = (cards[0] + cards[1]) % 10, (cards[2] + cards[3]) % 10
+        if player < 8 and banker < 8:
+            draws = banker <= 5
+            if player <= 5:
+                player = (player + cards[4]) % 10
+                draws = banker <= [3, 3, 4, 4, 5, 5, 6, 6, 2, 3][cards[4]]
+            if draws:
+                banker = (banker + cards[5]) % 10
+        wins["banker" if banker > player else "player" if player > banker else "tie"] += 1
+    return [count / 10**6 * 4998398275503360 for count in wins.values()]
 
 
 def flint_lattice() -> list[Fraction]:

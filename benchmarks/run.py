@@ -46,6 +46,7 @@ def measure_here(name: str, side: str) -> None:
     started = time.perf_counter()
     answer = exactcards.evaluate(workload.query) if side == OURS else workload.peers[side]()
     seconds = time.perf_counter() - started
+    answer = answer if isinstance(answer, list) else [answer]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     print(json.dumps([seconds, peak, [x if isinstance(x, float) else str(x) for x in answer]]))
 

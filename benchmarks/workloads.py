@@ -1,9 +1,11 @@
 """The workloads: our query for each, its peers, and the ratio that we aim for."""
 
 import random
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import peers
@@ -26,6 +28,15 @@ cards = [r + s for r in ranks for s in "cdhs"]
 tags = {{tag: [card for card in cards if tag in card] for tag in ranks + "cdhs"}}
 [E(deal_until({{card: 1 for card in cards}}, lambda h: all(h.count(t) >= 1 for t in tags), tags=tags).size)]"""
 
+MILLION = """
+def three_counters(goal):
+    a, b, c = 0, 0, 0
+    while max(a, b, c) < goal:
+        side = roll("aabc")
+        a, b, c = a + (side == "a"), b + (side == "b"), c + (side == "c")
+    return a == goal
+[P(play(three_counters, 100).result)]"""
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -33,7 +44,7 @@ class Workload:
 
     query: str
     peers: dict[str, Callable[[], list[Any]]] = field(default_factory=dict)
-    target: int | None = None
+    target: float | None = None
     tolerance: float = 1e-9  # for a peer that gives floats; five standard errors for one that samples
 
 
@@ -66,6 +77,12 @@ def straight(ranks: int, size: int) -> str:
     return f"""
     h = deal({{r: 4 for r in range({ranks})}}, {size})
     [P(sum(sum(h.count(r) >= 1 for r in range(i, i + 5)) == 5 for i in range({ranks - 4})) >= 1)]"""
+
+
+def case(name: str) -> str:
+    """Return the query of the test case whose name starts so."""
+    cases = tomllib.loads((Path(__file__).parent.parent / "tests/cases/play.toml").read_text("utf-8"))["case"]
+    return next(case["query"] for case in cases if case["name"].startswith(name))
 
 
 def race_peers(groups: list[list[int]]) -> dict[str, Callable[[], list[Any]]]:
@@ -106,7 +123,14 @@ WORKLOADS = {
         1,
         0.056,
     ),
+    "baccarat": Workload(case("baccarat"), {"a simulator, 1,000,000 coups": peers.simulated_baccarat}, 5, 1.25e13),
+    "zener": Workload(case("guessing Zener"), {"Storm": peers.storm_zener}, 0.5),
+    "pig": Workload(case("Pig"), {"Storm": peers.storm_pig}, 0.5),
     # Sizes with no peer.
+    "mulligan": Workload(case("the best London")),
+    "scry": Workload(case("scry")),
+    "risk": Workload(case("Risk")),
+    "million": Workload(MILLION),
     "race100": Workload(random_race(20)),
     "lattice100": Workload(lattice(100)),
     "set-free": Workload("[ways(set_pack().deal(k).sets == 0) for k in range(1, 22)]"),

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactcards.cards.lists import read_deck
 from exactcards.cards.pile import Pile
-from exactcards.cards.vocabulary import vocabulary
+from exactcards.cards.vocabulary import current_vocabulary
 from exactcards.numbers.exact import outcome, whole
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
@@ -22,9 +22,6 @@ class Cards:
     def contents(self) -> Pile[Any]:
         raise NotImplementedError
 
-    def __len__(self) -> int:
-        return sum([count for _, count in self.contents])
-
     def __contains__(self, card_or_tag: object) -> bool:
         return self.count(card_or_tag) > 0
 
@@ -33,7 +30,7 @@ class Cards:
         if not cards_or_tags:
             raise ExactCardsError(".count needs a card or a tag; for the number of all the cards use len(...)")
         counts, names = dict(self.contents), [as_card(name, ".count") for name in cards_or_tags]
-        words = vocabulary()
+        words = current_vocabulary.get()
         return sum([counts[card] for card in (words.matching(counts, names) if words else counts.keys() & names)])
 
 
@@ -48,6 +45,9 @@ class Bag(Cards):
     @property
     def contents(self) -> Pile[Any]:
         return self.held
+
+    def __len__(self) -> int:
+        return int(self.held.size)
 
     def __repr__(self) -> str:
         return f"bag({shown(dict(self.held))})"
@@ -92,7 +92,7 @@ def as_card(card: object, taker: str) -> Hashable:
 def new_card(card: object, taker: str) -> Hashable:
     """Return a card that enters a pile or a bag, and make it known to the game."""
     card = as_card(card, taker)
-    if words := vocabulary():
+    if words := current_vocabulary.get():
         words.learn_cards([card])
     return card
 
@@ -102,7 +102,7 @@ def pile_of(cards: object, taker: str) -> Pile[Any]:
     if isinstance(cards, Cards):
         return cards.contents
     if isinstance(cards, str) and len(cards) > 1:
-        if (words := vocabulary()) and cards in words.names:
+        if (words := current_vocabulary.get()) and cards in words.names:
             raise ExactCardsError(f"{taker} takes several cards, and {shown(cards)} is one; put it in square brackets")
         cards = read_deck(cards) if " " in cards else cards
     if isinstance(cards, Mapping):

@@ -37,6 +37,9 @@ class Pile(tuple[tuple[Kind, Any], ...], Generic[Kind]):
 
     def plus(self, kind: Kind, count: int = 1) -> "Pile[Kind]":
         """Return the pile with more cards of a kind, or with fewer if the count is negative."""
+        for place, (other, copies) in enumerate(self):
+            if other == kind:
+                return Pile(self[:place] + ((other, copies + count),) * (copies + count != 0) + self[place + 1 :])
         return self.joined(Pile([(kind, count)]))
 
     def joined(self, other: "Pile[Kind]") -> "Pile[Kind]":

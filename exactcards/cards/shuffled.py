@@ -2,15 +2,24 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, NamedTuple, NoReturn
 
 from exactcards.cards.bag import Bag, Cards, as_card, new_card, pile_of
 from exactcards.cards.deck import Deck
+from exactcards.cards.order import in_order
 from exactcards.cards.pile import Pile
-from exactcards.cards.vocabulary import vocabulary
+from exactcards.cards.vocabulary import current_vocabulary
 from exactcards.numbers.exact import whole
 from exactcards.numbers.field import Scalar
 from exactcards.runtime.errors import ExactCardsError, shown
+
+# Without this, the cards that were put on the bottom are kept sorted, so that more histories merge.
+bottom_order_is_kept: ContextVar[bool] = ContextVar("bottom order is kept", default=True)
+
+
+class BottomReached(Exception):
+    """A game has drawn down to cards whose order was not kept. It must be explored again."""
 
 
 class Layers(NamedTuple):
@@ -42,6 +51,10 @@ class ShuffledPile(Cards):
         top, cards, bottom = self.layers
         return cards.joined(Pile(Counter(top + bottom).items())) if top or bottom else cards
 
+    def __len__(self) -> int:
+        top, cards, bottom = self.layers
+        return int(len(top) + cards.size + len(bottom))
+
     def __repr__(self) -> str:
         top, cards, bottom = self.layers
         placed = [f", with {shown(list(some))} on {side}" for some, side in [(top, "top"), (bottom, "bottom")] if some]
@@ -72,6 +85,8 @@ class ShuffledPile(Cards):
         from_top = top[:wanted]
         from_shuffled = min(wanted - len(from_top), cards.size)
         from_bottom = bottom[: wanted - len(from_top) - from_shuffled]
+        if from_bottom and len(set(bottom)) > 1 and not bottom_order_is_kept.get():
+            raise BottomReached
         known = Pile.of(Counter(from_top + from_bottom))
         for weight, hand, rest in cards.hands(from_shuffled):
             drawn = hand.joined(known) if known else hand
@@ -84,7 +99,8 @@ class ShuffledPile(Cards):
 
     def put_on_bottom(self, card: object) -> None:
         """Put a card where it will be drawn last."""
-        self.layers = self.layers._replace(bottom=(*self.layers.bottom, new_card(card, ".put_on_bottom")))
+        bottom = [*self.layers.bottom, new_card(card, ".put_on_bottom")]
+        self.layers = self.layers._replace(bottom=tuple(bottom if bottom_order_is_kept.get() else in_order(bottom)))
 
     def shuffle(self, cards: object = ()) -> None:
         """Shuffle the whole pile, together with copies of some more cards."""
@@ -105,7 +121,7 @@ def shuffled(deck: object, tags: Mapping[Any, object] | None = None) -> Shuffled
 
     `tags` gives names to lists of cards, which `.count` and `in` then know on every pile and bag of the game.
     """
-    words = vocabulary()
+    words = current_vocabulary.get()
     if words is None:
         raise ExactCardsError("shuffled works only inside a game; call it in a function, and hand that to play")
     checked = Deck(deck if isinstance(deck, str | Mapping) else dict(pile_of(deck, "shuffled")), tags, None)

@@ -3,8 +3,7 @@
 A card is a plain value, so it cannot carry its tags from the deck into a bag. Tags therefore belong to the game.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Iterable
 from contextvars import ContextVar
 
 from exactcards.cards.deck import Deck
@@ -61,18 +60,5 @@ class Vocabulary:
         )
 
 
-_current: ContextVar[Vocabulary | None] = ContextVar("vocabulary", default=None)
-
-
-def vocabulary() -> Vocabulary | None:
-    """Return the vocabulary of the game that is being explored, if there is one."""
-    return _current.get()
-
-
-@contextmanager
-def using(words: Vocabulary) -> Iterator[None]:
-    token = _current.set(words)
-    try:
-        yield
-    finally:
-        _current.reset(token)
+# That of the game that is being explored, if there is one.
+current_vocabulary: ContextVar[Vocabulary | None] = ContextVar("vocabulary", default=None)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -98,7 +99,8 @@ class Learner:
         scopes: Scopes = defaultdict(dict)
         labelled: dict[Hashable, Any] = {}
         for index, (depth, local) in place.touched:
-            scopes[depth][local] = thaw(state[index], labelled)
+            frozen = state[index]
+            scopes[depth][local] = frozen if type(frozen) is int else thaw(frozen, labelled)
         scopes[frame.depth][TOP] = frame.routine.names
         value = instruction.code(scopes[frame.depth])
         if instruction.kind is Kind.CALL:
@@ -112,7 +114,7 @@ class Learner:
         """Return the effect of going on at an instruction with some values."""
         route = place.route(frame, instruction)
         values = [scopes[depth].get(local, UNSET) for depth, local in route.written]
-        paid = _pay_out(values, route.rates)
+        paid = _pay_out(values, route.rates) if route.rates else ()
         frozen, shared = self._freezer.freeze(route.written, values)
         arrived, rearrange = place.arrival(route, shared)
         return rearrange, (arrived, *frozen), paid
@@ -135,15 +137,14 @@ class Learner:
     def _call(self, place: Place, scopes: Scopes, function: Any, args: list[Any], named: dict[str, Any]) -> Any:
         frame, call = place.frame, place.instruction
         _, node = call_parts(call)
-
-        def giving(value: object) -> Effect:
-            self._words.learn_cards([value] if isinstance(value, str) else [])
-            return self._giving(place, frame, call, scopes, value)
-
+        giving = partial(self._giving, place, frame, call, scopes)
         if function is roll:
-            return _chance((weight, giving(value)) for weight, value in called(node, weighted_outcomes, args, named))
+            outcomes = called(node, weighted_outcomes, args, named)
+            self._words.learn_cards(value for _, value in outcomes if isinstance(value, str))
+            return _chance((weight, giving(value)) for weight, value in outcomes)
         if function is choose:
             options, seeing = called(node, labelled_options, args, named)
+            self._words.learn_cards(option for _, option in options if isinstance(option, str))
             view = View((*frame.calls, call), tuple(label for label, _ in options), seeing)
             branches = [(label, *giving(option)) for label, option in _distinct(options)]
             return Fork(branches, True, None if seeing is EVERYTHING else view)

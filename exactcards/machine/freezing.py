@@ -8,8 +8,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from exactcards.cards.bag import Bag
-from exactcards.cards.pile import Pile
-from exactcards.cards.shuffled import Layers, ShuffledPile
+from exactcards.cards.shuffled import ShuffledPile
 from exactcards.query.functions import Cell, Function
 from exactcards.query.methods import Method
 from exactcards.query.values import SortedSet
@@ -19,8 +18,8 @@ from exactcards.runtime.limits import meter
 class _Shape(NamedTuple):
     """How to take a changeable value apart, and how to put those parts into an empty one."""
 
-    parts: Callable[[Any], Iterable[Any]]
-    fill: Callable[[Any, Iterable[Any]], None]
+    parts: Callable[[Any], Any]
+    fill: Callable[[Any, Any], None]
 
 
 def _by_attributes(*names: str) -> _Shape:
@@ -36,10 +35,12 @@ _SHAPES: dict[type, _Shape] = {
     dict: _Shape(dict.items, dict.update),
     Counter: _Shape(dict.items, dict.update),
     SortedSet: _Shape(iter, set.update),
-    **{kind: _by_attributes(*vars(kind)["__slots__"]) for kind in (Bag, ShuffledPile, Cell, Function, Method)},
+    **{kind: _by_attributes(*vars(kind)["__slots__"]) for kind in (Cell, Function, Method)},
 }
-_FROZEN_ALREADY = frozenset([int, str, type(None), range, Pile, Layers])
+_CARDS = {Bag: "held", ShuffledPile: "layers"}  # each has all that it holds in one attribute, which is frozen already
+_FROZEN_ALREADY = frozenset([int, str, type(None), range])
 _AGAIN = "again"
+_NONE: frozenset[Any] = frozenset()
 
 
 class Frozen:
@@ -75,7 +76,7 @@ class Freezer:
         self._repeated.clear()
         frozen = [value if type(value) in _FROZEN_ALREADY else self._frozen(value) for value in values]
         if not self._repeated:
-            return frozen, frozenset()
+            return frozen, _NONE
         self._labels.clear()
         self._labelled.clear()
         for place, self._variable in enumerate(variables):
@@ -91,7 +92,7 @@ class Freezer:
         if kind is tuple:
             meter().tick()
             return tuple(map(self._frozen, value))
-        if kind not in _SHAPES or id(value) in self._constants:
+        if (kind not in _CARDS and kind not in _SHAPES) or id(value) in self._constants:
             return value if isinstance(value, Hashable) else self._one(None, id(value), None, value)
         label = None
         if id(value) in self._labels:
@@ -102,13 +103,11 @@ class Freezer:
             label = self._variable, self._labelled.count(self._variable)
             self._labelled.append(self._variable)
         self._labels[id(value)] = label
-        parts = tuple(map(self._frozen, _SHAPES[kind].parts(value)))
+        parts = getattr(value, _CARDS[kind]) if kind in _CARDS else tuple(map(self._frozen, _SHAPES[kind].parts(value)))
         return self._one(kind, parts, label, parts)
 
     def _one(self, kind: Any, key: Hashable, label: Hashable, parts: Any) -> Frozen:
-        return self._made.get((kind, key, label)) or self._made.setdefault(
-            (kind, key, label), Frozen(kind, parts, label)
-        )
+        return self._made.setdefault((kind, key, label), Frozen(kind, parts, label))
 
 
 def thaw(frozen: Any, labelled: dict[Hashable, Any]) -> Any:
@@ -121,5 +120,8 @@ def thaw(frozen: Any, labelled: dict[Hashable, Any]) -> Any:
     if kind is None or kind is _AGAIN:
         return frozen.parts if kind is None else labelled[frozen.label]
     value = labelled[frozen.label] = kind.__new__(kind)
-    _SHAPES[kind].fill(value, [thaw(part, labelled) for part in frozen.parts])
+    if kind in _CARDS:
+        setattr(value, _CARDS[kind], frozen.parts)
+    else:
+        _SHAPES[kind].fill(value, [thaw(part, labelled) for part in frozen.parts])
     return value

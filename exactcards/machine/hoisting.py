@@ -76,9 +76,8 @@ class HoistingLinker(Linker):
         )
 
     def branch(self, test: ast.expr, yes: Instruction, no: Instruction) -> Instruction:
+        """Test each part of an `and` or an `or` by itself. It reads fewer variables, so is more often looked up."""
         match test:
-            case _ if not self._pauses(test):
-                return super().branch(test, yes, no)
             case ast.UnaryOp(ast.Not(), operand):
                 return self.branch(operand, no, yes)
             case ast.BoolOp(op, [first, *others]):
@@ -98,6 +97,8 @@ class HoistingLinker(Linker):
         return self.link(before, last)
 
     def simple(self, node: ast.stmt, after: Instruction) -> Instruction:
+        if parts := self._one_by_one(node):
+            return self.link(parts, after)
         if not self._pauses(node):
             return super().simple(node, after)
         before: list[ast.stmt] = []
@@ -129,6 +130,21 @@ class HoistingLinker(Linker):
                 raise self.compiler.refusal(node, _TOO_DEEP)
         last = super().simple(node, after)
         return self.link(before, last)
+
+    def _one_by_one(self, node: ast.stmt) -> list[ast.stmt]:
+        """Return ``a, b = a + 1, 0`` as two statements, each of which reads less; or none, if that would differ."""
+        match node:
+            case ast.Assign([ast.Tuple(targets) as target], ast.Tuple(values)) if len(targets) == len(values):
+                variables = [self._scopes.local.get(part) for part in targets]
+                is_read_later = any(
+                    self._scopes.local.get(part, 0) in variables[:place]
+                    for place, value in enumerate(values)
+                    for part in ast.walk(value)
+                )
+                is_spread = any(isinstance(value, ast.Starred) for value in values)
+                if self._is_variables(target) and not is_read_later and not is_spread:
+                    return [ast.Assign([part], value) for part, value in zip(targets, values, strict=True)]
+        return []
 
     def _is_variables(self, target: ast.expr) -> bool:
         """Return whether assigning to a target reads nothing."""

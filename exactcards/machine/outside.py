@@ -21,7 +21,7 @@ from exactcards.machine.stand_ins import STAND_INS
 from exactcards.query.access import Namespace
 from exactcards.query.changes import cannot_change
 from exactcards.query.compiler import TOP, Lambda
-from exactcards.query.functions import Cell, Definition, Function, FunctionCompiler
+from exactcards.query.functions import Cell, Definition, Function, FunctionCompiler, global_value
 from exactcards.query.methods import Method
 from exactcards.query.scopes import FunctionNode, defaults
 from exactcards.query.source import Source
@@ -41,7 +41,7 @@ class _FixedCell(Cell):
 
 
 class _Globals(Mapping[str, Any]):
-    """A function's globals, as the game sees them."""
+    """A function's globals and the built-in names, as the game sees them."""
 
     __hash__, __eq__ = object.__hash__, object.__eq__
 
@@ -49,12 +49,9 @@ class _Globals(Mapping[str, Any]):
         self._given, self._outside = given, outside
         self._copies: dict[str, Any] = {}
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._given
-
     def __getitem__(self, name: str) -> Any:
         if name not in self._copies:
-            self._copies[name] = self._outside.constant(self._given[name], name)
+            self._copies[name] = self._outside.constant(global_value(self._given, name), name)
         return self._copies[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -93,7 +93,10 @@ class Frame:
 
 
 class Route(NamedTuple):
-    """The way from a place to an instruction. `written` are the slots there whose values are not just carried over."""
+    """The way from a place to an instruction. `written` are the slots there whose values are not just carried over.
+
+    `rates` has the rate of each, or is empty if none has one.
+    """
 
     frame: Frame
     instruction: Instruction
@@ -138,10 +141,11 @@ class Place:
         return {slot: index for index, slot in enumerate(self.slots, 1) if index not in touched}
 
     def route(self, frame: Frame, instruction: Instruction) -> Route:
-        if (frame, instruction) not in self._routes:
-            slots = {slot: rate for slot, rate in frame.slots_at(instruction).items() if slot not in self._carried}
-            self._routes[frame, instruction] = Route(frame, instruction, list(slots), list(slots.values()), {})
-        return self._routes[frame, instruction]
+        if route := self._routes.get((frame, instruction)):
+            return route
+        slots = {slot: rate for slot, rate in frame.slots_at(instruction).items() if slot not in self._carried}
+        rates = list(slots.values()) if set(slots.values()) - {None} else []
+        return self._routes.setdefault((frame, instruction), Route(frame, instruction, list(slots), rates, {}))
 
     def arrival(self, route: Route, shared: frozenset[Slot]) -> tuple["Place", Rearrange]:
         """Return the place at the end of a route, and what picks its state out of ``state + (place, *written)``."""

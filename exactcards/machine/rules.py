@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from exactcards.cards.vocabulary import Vocabulary, using
+from exactcards.cards.shuffled import BottomReached, bottom_order_is_kept
+from exactcards.cards.vocabulary import Vocabulary, current_vocabulary
 from exactcards.machine.counters import Part, use_of_result
 from exactcards.machine.effects import END, START, Fork, Learner, Payout
 from exactcards.machine.freezing import Freezer, thaw
@@ -15,6 +16,7 @@ from exactcards.process.steps import Chance, Choice, Process, Stop, surely
 from exactcards.query.changes import made_outside
 from exactcards.query.functions import Function
 from exactcards.questions.user_functions import comparing_outcomes
+from exactcards.runtime.context import setting
 from exactcards.runtime.errors import BudgetError
 from exactcards.runtime.limits import meter
 
@@ -39,14 +41,15 @@ class FunctionRules(Process[State]):
         self._first = self._learner.first(Frame(routine, use, routine.counters(use, scope)), scope)
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, keeps_bottom_order: bool) -> Iterator[None]:
         """Set the game up for stepping. Once it has been explored, raise if it asked about a card that never exists."""
-        token = made_outside.set(self._outside.constants)
-        try:
-            with using(self._words), comparing_outcomes():
-                yield
-        finally:
-            made_outside.reset(token)
+        with (
+            setting(made_outside, self._outside.constants),
+            setting(current_vocabulary, self._words),
+            setting(bottom_order_is_kept, keeps_bottom_order),
+            setting(comparing_outcomes, True),
+        ):
+            yield
         for name, place in self._asked_at.items():
             if self._words.has_deck and name not in self._words.names:
                 raise place.frame.routine.blame(self._words.unknown(name), place.instruction)
@@ -88,7 +91,7 @@ class FunctionRules(Process[State]):
             place.effects.clear()
         try:
             effect = place.effects[place.key(state)] = self._learner.learn(state)
-        except BudgetError:
+        except (BudgetError, BottomReached):
             raise
         except Exception as error:
             raise place.frame.routine.blame(error, place.instruction) from None

@@ -217,6 +217,9 @@ class Compiler:
     def _Compare(self, node: ast.Compare) -> Code:
         first = self(node.left)
         links = [(operators.COMPARISONS[type(op)], self(x)) for op, x in zip(node.ops, node.comparators, strict=True)]
+        if len(links) == 1:
+            ((only, second),) = links
+            return lambda scope: only(first(scope), second(scope))
 
         def run(scope: Scope) -> Any:
             left = first(scope)

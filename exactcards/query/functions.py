@@ -107,8 +107,8 @@ class Function:
 
 def global_value(names: Mapping[str, Any], name: str) -> Any:
     """Return what a global name stands for."""
-    if name in names:
-        return names[name]
+    if (value := names.get(name, UNSET)) is not UNSET:
+        return value
     if name in library.NAMES:
         return library.look_up(name)
     raise undefined(name, names)

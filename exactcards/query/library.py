@@ -66,7 +66,7 @@ def _sum(values: Any, start: object = 0) -> Any:
 def _sorted(values: Any, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> list[Any]:
     gauge, values = meter(), list(items(values))
     keys = [key(value) for value in values] if key else values
-    if all(type(k) is int for k in keys):
+    if set(map(type, keys)) in ({int}, {str}):
         return [values[i] for i in sorted(range(len(values)), key=keys.__getitem__, reverse=bool(reverse))]
 
     def order(i: int, j: int) -> int:
@@ -85,6 +85,8 @@ def _extreme(op: str) -> Callable[..., Any]:
         options = list(items(values[0]) if len(values) == 1 else values)
         if not options and not default:
             raise ExactCardsError(f"{op} has nothing to choose from; give default=")
+        if key is None and options and set(map(type, options)) == {int}:
+            return max(options) if op == "max" else min(options)
         if key is None and any(type(option) is Variable for option in options):
             return variables.extreme(op, options)
         return _sorted(options, key=key, reverse=op == "max")[0] if options else default["default"]
@@ -149,7 +151,7 @@ _BUILT_IN: dict[str, Any] = {
     "str": lambda value="": formatted(value, ""),
     "divmod": lambda a, b: (operators.BINARY[ast.FloorDiv](a, b), operators.BINARY[ast.Mod](a, b)),
 }
-NAMES = [*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN]
+NAMES = dict.fromkeys([*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN])
 WITHOUT_EFFECT = set(NAMES) - {"roll", "choose"}
 # A lambda may use a name that its query assigns only later, as when it calls itself. Stored queries do that with
 # names that have been added here since the first release, so only these come before the query's own.

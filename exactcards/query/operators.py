@@ -22,6 +22,7 @@ from exactcards.runtime.limits import meter
 
 Binary = Callable[[Any, Any], Any]
 _SEQUENCES = (str, list, tuple)
+_PLAIN = frozenset([int, bool, str, type(None)])
 _SETS = (set, frozenset)
 _SHORT = 1 << 4000  # a product of two ints below this needs no look at the budget
 
@@ -45,7 +46,7 @@ _modulo = _numeric("%", operator.mod, arithmetic.modulo)
 
 
 def add(a: Any, b: Any) -> Any:
-    if type(a) is int and type(b) is int:
+    if isinstance(a, int) and isinstance(b, int):
         return a + b
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
@@ -54,13 +55,13 @@ def add(a: Any, b: Any) -> Any:
 
 
 def subtract(a: object, b: object) -> Any:
-    if type(a) is int and type(b) is int:
+    if isinstance(a, int) and isinstance(b, int):
         return a - b
     return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
 
 
 def multiply(a: object, b: object) -> Any:
-    if type(a) is int and type(b) is int and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
+    if isinstance(a, int) and isinstance(b, int) and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
         return a * b
     for sequence, times in ((a, b), (b, a)):
         if isinstance(sequence, _SEQUENCES) and isinstance(times, int | sympy.Integer):
@@ -70,7 +71,7 @@ def multiply(a: object, b: object) -> Any:
 
 
 def _division(python: Binary, general: Binary) -> Binary:
-    return lambda a, b: python(a, b) if type(a) is int and type(b) is int and b and abs(a) < _SHORT else general(a, b)
+    return lambda a, b: python(a, b) if isinstance(a, int) and isinstance(b, int) and b and abs(a) < _SHORT else general(a, b)
 
 
 def _logical(op: str, symbol: str) -> Binary:
@@ -123,7 +124,7 @@ def combined(op: str, values: Iterable[object], taker: str) -> Any:
 
 
 def equal(a: object, b: object) -> Any:
-    if type(a) is type(b) and type(a) in (int, str):
+    if type(a) in _PLAIN and type(b) in _PLAIN:
         return a == b
     if type(a) is Variable or type(b) is Variable:
         return a == b if type(a) is Variable else b == a
@@ -151,7 +152,7 @@ def equal(a: object, b: object) -> Any:
 
 def _ordering(symbol: str, python: Binary) -> Binary:
     def compare(a: object, b: object) -> Any:
-        if type(a) is int and type(b) is int:
+        if isinstance(a, int) and isinstance(b, int):
             return python(a, b)
         if type(a) is Variable or type(b) is Variable:
             return python(a, b)
@@ -168,6 +169,8 @@ def _ordering(symbol: str, python: Binary) -> Binary:
 
 
 def contains(item: object, container: object) -> Any:
+    if isinstance(container, Cards):
+        return item in container
     if type(container) is Variable:
         if type(item) is Variable:
             return as_variable((item, container)).map(lambda pair: pair[0] in pair[1])
@@ -219,6 +222,8 @@ COMPARISONS: dict[type, Binary] = {
 
 
 def subscript(container: Any, key: Any) -> Any:
+    if type(container) is list and type(key) is int and 0 <= key < len(container):  # by far the commonest case
+        return taken(container[key])
     if type(key) is Variable:
         if isinstance(container, Mapping):
             return key.map(container)

@@ -58,6 +58,9 @@ class SortedSet(set[Any]):
         return "{" + ", ".join(map(repr, self)) + "}" if self else "set()"
 
 
+_TAKEN_AS_THEY_ARE = frozenset([int, Variable, str, bool, sympy.Rational, list, tuple, type(None)])
+
+
 def is_number(value: object) -> bool:
     """Return whether a value is a number or a formula."""
     return isinstance(value, int | sympy.Expr | numbers.Number)
@@ -65,7 +68,7 @@ def is_number(value: object) -> bool:
 
 def taken(value: object) -> Any:
     """Return a value from Python as a query holds it: with an exact number for any number."""
-    if type(value) in (int, Variable, str, bool, sympy.Rational):
+    if type(value) in _TAKEN_AS_THEY_ARE:
         return value
     return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
 
@@ -146,8 +149,10 @@ def length(value: object) -> int:
     return len(value)
 
 
-def items(value: object) -> Iterable[Any]:
+def items(value: Any) -> Iterable[Any]:
     """Return something to loop over, refusing at once if it is past the budget."""
+    if type(value) in (list, tuple) and len(value) <= 100:
+        return value
     if not isinstance(value, Iterable) or isinstance(value, sympy.Basic):
         raise ExactCardsError(f"{shown(value)} has no items to go through; pass a list, a range or a mapping")
     if isinstance(value, Sized):

@@ -7,7 +7,7 @@ To Python and to a query, ``3 == k`` is false for a symbol k. In such a function
 import itertools
 import sys
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
 from types import CellType, FrameType, FunctionType
 from typing import Any, Protocol, runtime_checkable
@@ -16,7 +16,7 @@ import sympy
 
 from exactcards.runtime.errors import ExactCardsError, shown
 
-_on_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
+comparing_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
 
 
 @runtime_checkable
@@ -44,7 +44,7 @@ def require_comparable(a: object, b: object) -> None:
     Outside a function of outcomes, ``==`` on formulas asks whether they are the same formula. Nobody asks that of
     a lone symbol and a number, so that is refused everywhere.
     """
-    if _on_outcomes.get() and (has_symbols(a) or has_symbols(b)):
+    if comparing_outcomes.get() and (has_symbols(a) or has_symbols(b)):
         raise cannot_tell(a, b)
     others = b if isinstance(b, Collection) else [b]
     if isinstance(a, sympy.Symbol) or isinstance(b, sympy.Symbol):
@@ -58,16 +58,6 @@ def truth(value: object) -> bool:
     if isinstance(value, sympy.Expr) and value.free_symbols:
         require_comparable(value, 0)
     return bool(value)
-
-
-@contextmanager
-def comparing_outcomes() -> Iterator[None]:
-    """Refuse, in the queries' own operators inside, any comparison that a symbol's value would decide."""
-    token = _on_outcomes.set(True)
-    try:
-        yield
-    finally:
-        _on_outcomes.reset(token)
 
 
 def _frozen(function: FunctionType) -> FunctionType:
@@ -120,7 +110,7 @@ def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
         function = function.as_it_is_now()
 
     def guarded(outcome: object) -> Any:
-        token, profiler = _on_outcomes.set(True), sys.getprofile()
+        token, profiler = comparing_outcomes.set(True), sys.getprofile()
         if watch:
             sys.setprofile(_watch_comparisons)
         try:
@@ -128,6 +118,6 @@ def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
         finally:
             if watch:
                 sys.setprofile(profiler)
-            _on_outcomes.reset(token)
+            comparing_outcomes.reset(token)
 
     return guarded

@@ -1,5 +1,6 @@
 """The budget of time, memory and states, and the meter that long loops report to."""
 
+import gc
 import mmap
 import sys
 import time
@@ -173,6 +174,17 @@ def metered() -> Iterator[Meter]:
     finally:
         _running.reset(token)
         _tell_observer()
+
+
+@contextmanager
+def collecting_garbage_rarely() -> Iterator[None]:
+    """Speed up work that makes millions of small objects and keeps them. Python would go through them many times."""
+    before = gc.get_threshold()
+    gc.set_threshold(before[0] and 300_000, 100, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """All that can happen in a game, and what is needed to compare the ways of playing it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property, partial
 from typing import Any, Generic
 
+from exactcards.cards.shuffled import BottomReached
 from exactcards.games.play.goal import Goal
 from exactcards.games.play.results import amount_in
 from exactcards.machine.counters import Part
@@ -18,7 +19,7 @@ from exactcards.process.decisions import DecisionGraph
 from exactcards.process.steps import Process, State
 from exactcards.query.functions import Function
 from exactcards.runtime.errors import BudgetError, ExactCardsError
-from exactcards.runtime.limits import meter
+from exactcards.runtime.limits import collecting_garbage_rarely, meter
 from exactcards.solvers.beliefs import hides_something
 from exactcards.solvers.linear import components
 
@@ -66,10 +67,7 @@ class GameTree:
         self.name, self.goal = function.definition.name, goal
         in_state: frozenset[Part] = frozenset()
         while True:
-            self.rules = FunctionRules(function, args, outside, in_state)
-            self.graph: PayingGraph[Any] = PayingGraph()
-            with self.working("exploring"), self.rules.running():
-                self.graph.explore(self.rules)
+            self._explore(partial(FunctionRules, function, args, outside, in_state))
             self.has_choices = any(len(options) > 1 for options in self.graph.options.values())
             self._slopes = goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
             not_linear = {part for part, slope in self._slopes.items() if slope is None}
@@ -83,11 +81,20 @@ class GameTree:
             self.hides = self.has_choices and hides_something(self.graph)
             self._require_solvable()
 
+    def _explore(self, new_rules: Callable[[], FunctionRules]) -> None:
+        """Explore the game. Most games never draw the cards that they put on the bottom, so try without their order."""
+        for keeps_order in (False, True):
+            self.rules = new_rules()
+            self.graph: PayingGraph[Any] = PayingGraph()
+            with suppress(BottomReached), self.working("exploring"), self.rules.running(keeps_order):
+                self.graph.explore(self.rules)
+                return
+
     @contextmanager
     def working(self, doing: str) -> Iterator[None]:
         """Describe some work on the game. If it is refused, say which variables make the game large."""
         try:
-            with meter().task(f"{doing} {self.name}"):
+            with meter().task(f"{doing} {self.name}"), collecting_garbage_rarely():
                 yield
         except BudgetError as error:
             if "most values" in str(error) or not (largest := largest_variables(self.graph.states)):
