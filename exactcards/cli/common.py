@@ -23,6 +23,7 @@ plot_option = click.option("--plot", type=ANY_PATH, metavar="FILE", help="Also d
 with_option = click.option(
     "--with", "models", type=ANY_PATH, metavar="FILE.py", multiple=True, help="Run a Python file for its names."
 )
+deck_option = click.option("--deck", "decks", metavar="NAME=FILE", multiple=True, help="Give a deck list a name.")
 jobs_option = click.option("--jobs", "-j", type=click.IntRange(1), default=1, help="Files to work on at once.")
 decimal_option = click.option(
     "--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, where 2,708 reads two ways."

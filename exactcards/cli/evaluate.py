@@ -4,7 +4,15 @@ import sys
 
 import click
 
-from exactcards.cli.common import budgeted, formula_format_option, method_option, plot_option, print_report, with_option
+from exactcards.cli.common import (
+    budgeted,
+    deck_option,
+    formula_format_option,
+    method_option,
+    plot_option,
+    print_report,
+    with_option,
+)
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import decoded
 
@@ -22,7 +30,7 @@ def _standard_input() -> str:
 @click.argument("query")
 @formula_format_option
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-@click.option("--deck", "decks", metavar="NAME=FILE", multiple=True, help="Give a deck list a name in the query.")
+@deck_option
 @with_option
 @plot_option
 @click.option("--title", default="", help="The picture's title.")

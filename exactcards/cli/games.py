@@ -1,4 +1,4 @@
-"""The commands that report on one game: ``race``, ``dominion``, ``deal`` and ``set``."""
+"""The commands that report on one game: ``play``, ``race``, ``dominion``, ``deal`` and ``set``."""
 
 import click
 
@@ -6,11 +6,36 @@ from exactcards.cli.common import (
     ANY_PATH,
     budgeted,
     decimal_option,
+    deck_option,
     format_option,
     formula_format_option,
+    method_option,
     plot_option,
     print_report,
+    with_option,
 )
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("file", type=ANY_PATH)
+@click.argument("args", nargs=-1, metavar="[ARG]...")
+@click.option("--goal", metavar="QUERY", help="What choices make greatest, such as -result [default: result].")
+@click.option("--upto", type=int, help="Show all larger results as one row.")
+@deck_option
+@with_option
+@format_option
+@plot_option
+@method_option
+@budgeted
+def play(args: tuple[str, ...], **arguments: object) -> None:
+    """Report the distribution, the mean and the best strategy of a game.
+
+    The game is the last function in FILE, which is in the query language. Each ARG is a query, or a plain word.
+    """
+    for arg in args:
+        if arg.startswith("--"):  # only a negative number gets past as an argument
+            raise click.NoSuchOption(arg)
+    print_report("play", {"args": args, **arguments})
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """States in words, for messages and for the chain of a game."""
 
+import random
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
@@ -8,7 +9,7 @@ from exactcards.machine.places import Place, State
 from exactcards.query.functions import UNSET, Cell, Function
 from exactcards.runtime.errors import shown
 
-_SAMPLE = 100_000  # states
+_SAMPLE = 2000  # states
 
 
 def where(state: State) -> str:
@@ -31,13 +32,18 @@ def described(state: State) -> str:
     return f"line {place.instruction.line}" + ": " * bool(found) + ", ".join(found)
 
 
-def largest_variables(states: Sequence[State]) -> str:
-    """Return words that name the variables which take the most values in some states, or "" if there are none."""
+def values_taken(states: Sequence[State]) -> dict[str, int]:
+    """Return the number of values of each variable that differs among some states, the largest first."""
     values = defaultdict(set)
-    for state in states[-_SAMPLE:]:
+    for state in states:
         if isinstance(state[0], Place):
             for (_, local), frozen in zip(state[0].slots, state[1:], strict=True):
-                values[local].add(frozen)
-    largest = sorted((local for local in values if len(values[local]) > 1), key=lambda local: -len(values[local]))
-    at_least = "at least " * (len(states) > _SAMPLE)
-    return ", ".join(f"{local.name[:60]} ({at_least}{len(values[local]):,})" for local in largest[:3])
+                values[local.name[:60]].add(frozen)
+    return {name: len(values[name]) for name in sorted(values, key=lambda n: -len(values[n])) if len(values[name]) > 1}
+
+
+def advice_on_size(states: Sequence[State]) -> str:
+    """Return words for a refusal, which name the variables that take the most values in a sample of the states."""
+    counts = values_taken(states if len(states) <= _SAMPLE else random.Random(0).sample(states, _SAMPLE))
+    largest = ", ".join(f"{name} (at least {count:,})" for name, count in list(counts.items())[:3])
+    return largest and f"the variables that take the most values are {largest}: let them take fewer"

@@ -17,7 +17,6 @@ from exactcards.query.changes import made_outside
 from exactcards.query.functions import Function
 from exactcards.questions.user_functions import comparing_outcomes
 from exactcards.runtime.context import setting
-from exactcards.runtime.errors import BudgetError
 from exactcards.runtime.limits import meter
 
 _LONGEST_RUN = range(1000)  # instructions without a state between them, so that an endless loop is seen to repeat
@@ -91,7 +90,7 @@ class FunctionRules(Process[State]):
             place.effects.clear()
         try:
             effect = place.effects[place.key(state)] = self._learner.learn(state)
-        except (BudgetError, BottomReached):
+        except BottomReached:
             raise
         except Exception as error:
             raise place.frame.routine.blame(error, place.instruction) from None

@@ -1,6 +1,6 @@
 """A process written out with its choices still open, and with the event of every move."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any, Generic
 
 from exactcards.numbers.field import Scalar, divide
@@ -24,10 +24,11 @@ class DecisionGraph(Generic[State]):
         self.views: dict[int, Any] = {}
         self.results: dict[int, Any] = {}
 
-    def explore(self, process: Process[State]) -> "DecisionGraph[State]":
-        """Fill the graph in. If the budget runs out, `states` has those that were found."""
+    def explore(self, process: Process[State], advice: Callable[[list[State]], str] | None = None) -> None:
+        """Fill the graph in. `advice` says what a user could do if the budget runs out, given the states so far."""
         gauge, states, numbers = meter(), self.states, {process.start: 0}
         copies: dict[Hashable, Any] = {}  # most states have the same weights and events as many others
+        advise_at = 8
         following: tuple[State, ...]
         states.append(process.start)
         for number, state in enumerate(states):
@@ -50,9 +51,11 @@ class DecisionGraph(Generic[State]):
                 self.options[number] = labels
                 if step.view is not None:
                     self.views[number] = step.view
+            if advice and len(states) >= advise_at:
+                gauge.describe(gauge.doing, advice(states))
+                advise_at = 2 * len(states)
             # A choice and the chance that follows it are one state to a player.
             gauge.states(max(len(states) - len(self.options), len(self.options)))
-        return self
 
     def chances(self, state: int) -> list[Scalar]:
         """Return the probability of each move of a chance."""

@@ -151,7 +151,7 @@ class Linker:
         return self.simple(ast.Assign([node.target], node.value), after) if node.value else after
 
     def _Expr(self, node: ast.Expr, after: Instruction) -> Instruction:
-        if self._function and isinstance(node.value, ast.Constant):  # a docstring
+        if (self._function or self.compiler.source.file) and isinstance(node.value, ast.Constant):  # a docstring
             return after
         if not self._may_act(node.value):
             raise ExactCardsError(f"the value of {shown(ast.unparse(node))} is not used; assign it a name")
@@ -231,8 +231,7 @@ class Linker:
 
 _ADVICE: dict[type, str] = {
     ast.Global: "a function may not change a global; pass it in, and return its new value",
-    ast.Import: "in Python, import it at the top of the file",
-    ast.ImportFrom: "in Python, import it at the top of the file",
+    **dict.fromkeys([ast.Import, ast.ImportFrom], "a query needs no import, and Python's go outside the function"),
     ast.Match: "use if and elif",
     ast.Raise: "use assert",
 }

@@ -82,7 +82,7 @@ def _extreme(op: str) -> Callable[..., Any]:
             raise ExactCardsError(f"{op} takes only key= and default=")
         if len(values) == 1 and type(values[0]) is Variable:
             return values[0].map(lambda parts: extreme(parts, key=key, **default))
-        options = list(items(values[0]) if len(values) == 1 else values)
+        options: list[Any] = list(items(values[0]) if len(values) == 1 else values)
         if not options and not default:
             raise ExactCardsError(f"{op} has nothing to choose from; give default=")
         if key is None and options and set(map(type, options)) == {int}:

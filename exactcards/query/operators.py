@@ -71,7 +71,9 @@ def multiply(a: object, b: object) -> Any:
 
 
 def _division(python: Binary, general: Binary) -> Binary:
-    return lambda a, b: python(a, b) if isinstance(a, int) and isinstance(b, int) and b and abs(a) < _SHORT else general(a, b)
+    return lambda a, b: (
+        python(a, b) if isinstance(a, int) and isinstance(b, int) and b and abs(a) < _SHORT else general(a, b)
+    )
 
 
 def _logical(op: str, symbol: str) -> Binary:

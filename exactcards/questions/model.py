@@ -185,11 +185,14 @@ def law_moments(law: Law) -> Moments:
     return Moments.merged(Moments.of(value, w) for value, w in law.weights.items()).over(law.denominator)
 
 
-def refuse_unbounded() -> ExactCardsError:
-    """Return the error for a question that an unbounded variable does not allow."""
-    return ExactCardsError(
+class Unbounded(ExactCardsError):
+    """A question that an unbounded variable does not allow."""
+
+
+def refuse_unbounded() -> Unbounded:
+    return Unbounded(
         "this variable has no upper bound, so this question cannot be answered; ask for the mean or variance "
-        "of a linear combination, for distribution(x, upto=...), or (with no negative rewards) compare it "
+        "of a linear combination, for distribution(x, upto=...), or (if it can only grow) compare it "
         "with a number"
     )
 

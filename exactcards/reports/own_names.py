@@ -1,4 +1,4 @@
-"""The names that a user's own Python files define, for ``--with``."""
+"""The names that a user's own Python files define, for ``--with``, and those of deck lists, for ``--deck``."""
 
 import runpy
 import sys
@@ -10,7 +10,8 @@ from typing import Any
 
 import sympy
 
-from exactcards.runtime.errors import ExactCardsError
+from exactcards.cards.lists import read_deck_file
+from exactcards.runtime.errors import ExactCardsError, shown
 
 
 @cache
@@ -34,4 +35,15 @@ def own_names(files: tuple[str, ...]) -> dict[str, Any]:
             foreign = foreign and not str(getattr(value, "__module__", "")).startswith(own)
             if name in found.get("__all__", ()) or not (name.startswith("_") or foreign or ismodule(value)):
                 names[name] = value
+    return names
+
+
+def given_on_command_line(models: tuple[str, ...], decks: list[str]) -> dict[str, Any]:
+    """Return the names from ``--with FILE.py`` and from ``--deck NAME=FILE``."""
+    names = dict(own_names(models))
+    for binding in decks:
+        name, _, file = binding.partition("=")
+        if not name.isidentifier() or not file:
+            raise ExactCardsError(f"--deck {shown(binding)} needs a name and a file, as in --deck burn=burn.txt")
+        names[name] = read_deck_file(Path(file))
     return names

@@ -3,12 +3,10 @@
 import json
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
 import sympy
 
-from exactcards.cards.lists import read_deck_file
 from exactcards.games.chain.chain import Chain
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import decimal, is_real
@@ -18,8 +16,7 @@ from exactcards.questions.guessing import Conjecture
 from exactcards.questions.variables import require_plain
 from exactcards.reports import value_tables
 from exactcards.reports.common import written
-from exactcards.reports.own_names import own_names
-from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.reports.own_names import given_on_command_line
 from exactcards.runtime.limits import metered
 from exactcards.text.escaping import escape
 
@@ -75,12 +72,7 @@ def _written(value: object, form: str) -> str:
 
 
 def report(query: str, form: str, decks: list[str], models: tuple[str, ...], plot: str | None, **labels: Any) -> str:
-    names = dict(own_names(models))
-    for binding in decks:
-        name, _, file = binding.partition("=")
-        if not name.isidentifier() or not file:
-            raise ExactCardsError(f"--deck {shown(binding)} needs a name and a file, as in --deck burn=burn.txt")
-        names[name] = read_deck_file(Path(file))
+    names = given_on_command_line(models, decks)
     with metered() as gauge:
         value = evaluate(query, names)
         if not isinstance(value, Chain):

@@ -1,11 +1,13 @@
 """The tables and pictures that show the value of a query."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from exactcards.games.chain.chain import Chain
+from exactcards.games.play.strategy import Strategy
 from exactcards.numbers.digits import decimal, is_real
-from exactcards.output.render import Cell, Table, cell, decimal_cell, plain_text
+from exactcards.output.render import Cell, Shown, Table, cell, decimal_cell, plain_text
 from exactcards.questions.distribution import Distribution, Tail
 from exactcards.reports.common import draw
 from exactcards.runtime.errors import ExactCardsError
@@ -53,8 +55,9 @@ def _holds_distribution(value: object) -> bool:
 def tables_of(value: object, form: str, title: str = "") -> list[Table]:
     """Return a value as tables. Several distributions or mappings share one, with a column each."""
     if isinstance(value, Distribution):
-        table = value._table(bars=form == "text")
-        return [Table(table.headings, table.rows, title)]
+        return [replace(value._table(bars=form == "text"), title=title)]
+    if isinstance(value, Shown):
+        return [replace(value._table(), title=title)]
     parts = _parts(value)
     nested = {name: part for name, part in parts.items() if _holds_distribution(part)}
     if parts and all(isinstance(part, Mapping) for part in parts.values()):
@@ -78,14 +81,14 @@ def tables_of(value: object, form: str, title: str = "") -> list[Table]:
 
 
 def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str | None, percent: bool) -> None:
-    """Draw a chain as a graph, distributions as bars, and mappings from numbers to numbers as curves."""
+    """Draw a chain as a graph, a strategy as a chart, distributions as bars, and mappings of numbers as curves."""
 
     def is_series(values: object) -> bool:
         return isinstance(values, Mapping) and bool(values) and all(map(is_real, values.values()))
 
-    if isinstance(value, Chain):
+    if isinstance(value, Chain | Strategy):
         if xlabel or ylabel or percent:
-            raise ExactCardsError("a chain's picture has no axes; drop --xlabel, --ylabel and --percent")
+            raise ExactCardsError("this picture has no axes; drop --xlabel, --ylabel and --percent")
         value.plot(file, title=title)
         return
     parts = _parts(value)

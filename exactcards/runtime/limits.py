@@ -107,13 +107,13 @@ class Meter:
     def task(self, doing: str, advice: str = "") -> Iterator[None]:
         """Describe the work inside, and say what else a user could do if it is refused."""
         before = self.doing, self.advice
-        self._describe(doing, advice or self.advice)
+        self.describe(doing, advice or self.advice)
         try:
             yield
         finally:
-            self._describe(*before)
+            self.describe(*before)
 
-    def _describe(self, doing: str, advice: str) -> None:
+    def describe(self, doing: str, advice: str) -> None:
         if (doing, advice) != (self.doing, self.advice):
             self.doing, self.advice = doing, advice
             _tell_observer()

@@ -39,15 +39,16 @@ def view_of(graph: DecisionGraph[Any], choice: int) -> Hashable:
     return graph.views.get(choice, choice)
 
 
-def hides_something(graph: DecisionGraph[Any]) -> bool:
-    """Return whether a player who remembers everything can ever be unsure of the state at a choice."""
-    if len(set(graph.views.values())) == len(graph.views):
-        return False
-    for start in {0, *(j for choice in graph.options for j in graph.targets[choice])}:
-        choices = next_choices(graph, start)
-        if len({view_of(graph, choice) for choice in choices}) < len(choices):
-            return True
-    return False
+def look_alikes(graph: DecisionGraph[Any]) -> list[int]:
+    """Return some choices that a player who remembers everything cannot tell apart; or none, if nothing is hidden."""
+    if len(set(graph.views.values())) < len(graph.views):
+        for start in dict.fromkeys([0, *(j for choice in graph.options for j in graph.targets[choice])]):
+            by_view = defaultdict(list)
+            for choice in next_choices(graph, start):
+                by_view[view_of(graph, choice)].append(choice)
+            if len(alike := max(by_view.values(), key=len, default=[])) > 1:
+                return alike
+    return []
 
 
 def next_choices(graph: DecisionGraph[Any], start: int) -> list[int]:

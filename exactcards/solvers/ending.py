@@ -20,7 +20,7 @@ Gain: TypeAlias = Callable[[Any], Scalar]  # what an event adds to the goal
 def no_best_play() -> ExactCardsError:
     return ExactCardsError(
         "there is no best play, since going round a loop more often always adds to the goal; "
-        "give the loop a limit or a cost, or check the sign of goal="
+        "give the loop a limit or a cost, or check the sign of the goal (goal= or --goal)"
     )
 
 

@@ -81,11 +81,11 @@ class TomlFile:
 
 
 def define(text: str, scope: dict[str, Any], key: str) -> None:
-    """Run the assignments under a key such as `let`."""
+    """Run the statements under a key such as `let`."""
     with located(key):
         program = Program(text)
         if program.has_value:
-            raise ExactCardsError("only assignments belong here; give the last expression a name")
+            raise ExactCardsError("only assignments and other statements belong here; give the last expression a name")
         program.run(scope)
 
 

@@ -17,6 +17,10 @@ from exactcards.solvers.beliefs import next_choices
 from exactcards.solvers.best_play import best_values
 
 
+class SeveralSituations(ExactCardsError):
+    """The options of the first choice have no single set of values."""
+
+
 class Options(Shown, Mapping[Any, sympy.Expr]):
     """The mean goal after each option of the first choice, given that this choice is reached."""
 
@@ -73,7 +77,7 @@ def first_options(best: BestPlay) -> Options:
     (first, *others), _ = next_choices(best.situations, 0), best.values
     gained, is_certain = _gained_before(tree)
     if others or not (is_certain or first in best.situations.views):
-        raise ExactCardsError(
+        raise SeveralSituations(
             f"{where(tree.graph.states[min(tree.graph.options)])}: the first choice can be met in several situations "
             "that the player tells apart; start the game from the one that you mean, or look in .strategy"
         )

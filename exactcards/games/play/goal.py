@@ -32,7 +32,7 @@ class Goal:
                     raise ExactCardsError(f"this fails: {type(error).__name__}: {error}") from None
                 value = exact(value, "the goal") if isinstance(value, float) else value
         if isinstance(value, str | tuple | None) or not is_rational(value := exact(value, "the goal")):
-            fix = "give every symbol a value" if is_number(value) else "pass goal=, a function from result to number"
+            fix = "give every symbol a value" if is_number(value) else "give a goal (goal= or --goal) that makes it one"
             of = f"the goal of the result {shown(result)} is" if self._function else "a result is"
             raise ExactCardsError(f"choices can only make a fraction greatest, but {of} {shown(value)}; {fix}")
         return value

@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy
 
+from exactcards.cards.order import in_order
 from exactcards.machine.counters import Part
 from exactcards.machine.effects import Payout
 from exactcards.numbers import arithmetic
@@ -63,5 +64,5 @@ def domain_for(values: list[Any], paid: list[Number], words: Iterable[str]) -> D
     others = [value for value in values if not is_number(value)]
     if any(type(value) is tuple for value in others):
         return ANYTHING
-    named = Choices([*others, *words], "a result of this game")
+    named = Choices([*in_order(others), *words], "a result of this game")
     return numbers if not others else named if len(others) == len(values) else domains.either(numbers, named)

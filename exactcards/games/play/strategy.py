@@ -1,7 +1,8 @@
 """The best option for each value that a game's choices see."""
 
+import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
@@ -10,6 +11,18 @@ from exactcards.games.play.best import BestPlay
 from exactcards.numbers.exact import outcome
 from exactcards.output.render import Shown, Table, plain_text
 from exactcards.runtime.errors import ExactCardsError, NotAKey, shown, suggestion
+
+
+def _in_reading_order(values: Iterable[Hashable]) -> list[Any]:
+    """Return values sorted, with the digits in a text taken as a number: "hard 9" comes before "hard 10"."""
+
+    def key(value: Any) -> Any:
+        if isinstance(value, str):
+            return "text", re.sub("[0-9]+", lambda digits: digits[0].zfill(20), value), value
+        return ("tuple", *map(key, value)) if type(value) is tuple else ("other", value)
+
+    by_key = {key(value): value for value in values}
+    return [by_key[found] for found in in_order(by_key)]
 
 
 class Strategy(Shown, Mapping[Any, Any]):
@@ -27,7 +40,7 @@ class Strategy(Shown, Mapping[Any, Any]):
         # Within a loop, an option that is only as good as the one taken may go round for ever.
         in_loops = {state for members in graph.cycles for state in members}
         self._options: dict[Hashable, list[Hashable]] = {}
-        for seeing in in_order(situations):
+        for seeing in _in_reading_order(situations):
             good = [best.best_options(i)[: 1 if i in in_loops else None] for i in situations[seeing]]
             always = [option for option in good[0] if all(option in others for others in good)]
             self._options[seeing] = always[:1] or list(dict.fromkeys(options[0] for options in good))
@@ -61,7 +74,7 @@ class Strategy(Shown, Mapping[Any, Any]):
         """Return the text for each row and column. If each value is a pair, its two parts are the row and column."""
         if not self._is_of_pairs():
             return {plain_text(seeing): {"best option": self._text(seeing)} for seeing in self}
-        rows, columns = (in_order(set(part)) for part in zip(*self, strict=True))
+        rows, columns = (_in_reading_order(set(part)) for part in zip(*self, strict=True))
         return {plain_text(row): {plain_text(column): self._text((row, column)) for column in columns} for row in rows}
 
     def _is_of_pairs(self) -> bool:

@@ -9,7 +9,7 @@ from exactcards.cards.shuffled import BottomReached
 from exactcards.games.play.goal import Goal
 from exactcards.games.play.results import amount_in
 from exactcards.machine.counters import Part
-from exactcards.machine.describing import largest_variables, where
+from exactcards.machine.describing import advice_on_size, values_taken, where
 from exactcards.machine.effects import Payout
 from exactcards.machine.outside import Outside
 from exactcards.machine.rules import FunctionRules
@@ -18,9 +18,9 @@ from exactcards.numbers.field import RationalFunction, Scalar, int_or_scalar, sc
 from exactcards.process.decisions import DecisionGraph
 from exactcards.process.steps import Process, State
 from exactcards.query.functions import Function
-from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import collecting_garbage_rarely, meter
-from exactcards.solvers.beliefs import hides_something
+from exactcards.solvers.beliefs import look_alikes
 from exactcards.solvers.linear import components
 
 
@@ -65,6 +65,7 @@ class GameTree:
 
     def __init__(self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal) -> None:
         self.name, self.goal = function.definition.name, goal
+        self._advice = ""
         in_state: frozenset[Part] = frozenset()
         while True:
             self._explore(partial(FunctionRules, function, args, outside, in_state))
@@ -78,7 +79,8 @@ class GameTree:
         self.gain = cache(self._gain)
         with self.working("exploring"):
             self._worths = {result: scalar(goal.of(result)) for result in self._results_to_compare()}
-            self.hides = self.has_choices and hides_something(self.graph)
+            self._look_alikes = look_alikes(self.graph) if self.has_choices else []
+            self.hides = bool(self._look_alikes)
             self._require_solvable()
 
     def _explore(self, new_rules: Callable[[], FunctionRules]) -> None:
@@ -87,19 +89,15 @@ class GameTree:
             self.rules = new_rules()
             self.graph: PayingGraph[Any] = PayingGraph()
             with suppress(BottomReached), self.working("exploring"), self.rules.running(keeps_order):
-                self.graph.explore(self.rules)
+                self.graph.explore(self.rules, advice_on_size)
+                self._advice = advice_on_size(self.graph.states)
                 return
 
     @contextmanager
     def working(self, doing: str) -> Iterator[None]:
-        """Describe some work on the game. If it is refused, say which variables make the game large."""
-        try:
-            with meter().task(f"{doing} {self.name}"), collecting_garbage_rarely():
-                yield
-        except BudgetError as error:
-            if "most values" in str(error) or not (largest := largest_variables(self.graph.states)):
-                raise
-            raise BudgetError(f"{error}. The variables that take the most values are {largest}") from None
+        """Describe some work on the game. If it is refused, the message says which variables make the game large."""
+        with meter().task(f"{doing} {self.name}", self._advice), collecting_garbage_rarely():
+            yield
 
     def _results_to_compare(self) -> list[object]:
         return list(self.graph.results.values()) if self.has_choices else []
@@ -131,9 +129,11 @@ class GameTree:
                     "symbols; give them values, or replace the choice with a rule"
                 )
         if self.hides and graph.cycles:
+            alike = [graph.states[i] for i in self._look_alikes]
             raise ExactCardsError(
-                f"{where(graph.states[min(graph.views)])}: seeing= hides something in a game whose states repeat, "
-                f"as at {where(graph.states[graph.cycles[0][0]])}; show all that matters, or give the loop a limit"
+                f"{where(alike[0])}: seeing= hides {', '.join(values_taken(alike)) or 'something'} in a game whose "
+                f"states repeat, as they do at {where(graph.states[graph.cycles[0][0]])}; "
+                "add that to seeing=, or give the loop a limit"
             )
         for members in graph.cycles if not self.has_choices or not graph.results else ():
             inside = set(members)
