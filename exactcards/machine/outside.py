@@ -72,9 +72,8 @@ class _Module(Namespace):
 
 
 def _module_of(function: object) -> str:
-    owner = getattr(function, "__self__", None)
-    module = getattr(function, "__module__", None) or type(function if owner is None else owner).__module__
-    return str(module)
+    owner = getattr(function, "__self__", None)  # a method that is written in C has no module of its own
+    return str(getattr(function, "__module__", None) or (owner and type(owner).__module__))
 
 
 def _is_ours(function: object) -> bool:
