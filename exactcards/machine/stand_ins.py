@@ -11,7 +11,6 @@ from typing import Any
 import sympy
 
 from exactcards.numbers import arithmetic
-from exactcards.numbers.digits import as_fraction
 from exactcards.numbers.exact import exact
 from exactcards.query import library, operators
 from exactcards.query.values import OrderedSet, as_key, items
@@ -29,7 +28,7 @@ def _product(values: object, *, start: Any = 1) -> Any:
 
 
 def _on_a_fraction(function: Callable[..., object]) -> Callable[..., Any]:
-    return lambda number, *more: exact(function(as_fraction(exact(number)), *more))
+    return lambda number, *more: exact(function(Fraction(number), *more))
 
 
 def _listing(function: Callable[..., Any]) -> Callable[..., list[Any]]:

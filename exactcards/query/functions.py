@@ -106,12 +106,9 @@ class Function:
 
 
 def global_value(names: Mapping[str, Any], name: str) -> Any:
-    """Return what a global name stands for."""
-    if (value := names.get(name, UNSET)) is not UNSET:
-        return value
-    if name in library.NAMES:
-        return library.look_up(name)
-    raise undefined(name, names)
+    """Return what a global name stands for, or UNSET."""
+    value = names.get(name, UNSET)
+    return library.look_up(name) if value is UNSET and name in library.NAMES else value
 
 
 def separate(scope: Mapping[Any, Any]) -> Scope:
@@ -196,8 +193,14 @@ class FunctionCompiler(Compiler):
 
     def _Name(self, node: ast.Name) -> Code:
         name, local = node.id, self.scopes.local.get(node)
+
+        def look_up_global(scope: Scope) -> Any:
+            if (value := global_value(scope[TOP], name)) is UNSET:
+                raise undefined(name, [*(other.name for other in self.scopes.local.values()), *scope[TOP]])
+            return value
+
         if local is None:
-            return lambda scope: global_value(scope[TOP], name)
+            return look_up_global
 
         def look_up(scope: Scope) -> Any:
             value = scope[local].value if local.captured else scope.get(local, UNSET)

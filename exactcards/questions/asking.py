@@ -155,14 +155,24 @@ def _conditional(node: Node, given: Node) -> Law:
     return Law(kept, weight - weights.get(_EXCLUDED, 0))
 
 
+def _capped(node: Node, quantity: Term) -> Node:
+    """Return a node that asks about an unbounded quantity only as far as it must. A model may know no more."""
+    if quantity.low is not None and quantity.high is None:
+        if (cap := settled_from(node, quantity)) is not None:
+            return substitute(node, {quantity: terms.extreme("min", quantity, cap)})
+    elif quantity.high is not None and quantity.low is None:
+        depth = terms.leaf(None, "depth")
+        if (cap := settled_from(substitute(node, {quantity: terms.linear(0, [(depth, -1)])}), depth)) is not None:
+            return substitute(node, {quantity: terms.extreme("max", quantity, -cap)})
+    return node
+
+
 def _law(node: Node) -> Law:
     models = _by_model(terms.leaves(node))
     if len(models) == 1:
         return next(iter(models)).law(node)
     for quantity in terms.leaves(node):
-        # A model may know an unbounded quantity only up to a point, which must then be all that it is asked.
-        if quantity.low is not None and quantity.high is None and (cap := settled_from(node, quantity)):
-            node = substitute(node, {quantity: terms.extreme("min", quantity, cap)})
+        node = _capped(node, quantity)
     remainders: dict[Node, Scalar] = {node: 1}
     for model in models:
         reached = []

@@ -36,7 +36,7 @@ _TOKENS = [
 ]
 # A def or a loop goes on in the comments below it that are indented, with or without their own "exact:".
 _OPENS_A_BLOCK = re.compile(r"(?:def|for|while|if)\b.*:\s*(?:#.*)?$")
-_LINE_OF_A_BLOCK = re.compile(r"(?:\r\n?|\n)[ \t]*%+(?: ?exact:)? ?(?P<text>(?:[ \t]|el(?:se|if)\b.*:)[^\r\n]*)")
+_LINE_OF_A_BLOCK = re.compile(r"(?:\r\n?|\n)[ \t]*%+(?: ?exact:)?+ ?+(?P<text>(?:[ \t]|el(?:se|if)\b.*:)[^\r\n]*)")
 _MULTICOLUMN = re.compile(r"(?:\s|\\hline|\\[a-z]+rule)*\\multicolumn\{([1-9][0-9]?)\}")
 
 

@@ -77,7 +77,7 @@ class Markup:
             return
         text = self._source[opening.end() : close].rstrip("-")
         if self._markdown:
-            text = re.sub(r"(?m)^[ \t]*(?:>[ \t]*)+(?!=)", "", text) if self._is_quoted(start) else text
+            text = re.sub(r"(?m)^[ \t]*(?:>[ \t]*)*>(?!=)", "", text) if self._is_quoted(start) else text
             text = text.replace(r"\|", "|")
         if "<!--" not in text and (mark := marker_in(text, start, close + 3)):
             unclosed = Mark(Kind.BROKEN, start, close + 3, "a <pre> or <script> above is never closed; close it")
