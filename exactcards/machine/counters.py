@@ -8,9 +8,10 @@ adds to each part of the result. A variable that is used in any other way, or at
 """
 
 import ast
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
+from exactcards.machine.hoisting import call_parts
 from exactcards.machine.needs import assigns, reads
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
@@ -59,27 +60,51 @@ def _agreed(first: Rates, *others: Rates) -> Rates:
     }
 
 
-class Counters:
-    """The `rates` at each instruction of one function. `constant` gives an expression's value, if it is fixed."""
+class Code(Protocol):
+    """What the analysis must know of a function."""
 
-    def __init__(
-        self, entry: Instruction, scopes: Scopes, returned: Use, constant: Callable[[ast.expr], Number | None]
-    ) -> None:
-        self._scopes, self._returned, self._constant = scopes, returned, constant
+    entry: Instruction
+    scopes: Scopes
+
+    def constant(self, node: ast.expr, fixed: Mapping[Local, Any]) -> Number | None:
+        """Return an expression's value, if it is always the same number."""
+
+    def argument_uses(self, call: ast.Call, returned: Use) -> dict[ast.expr, Use] | None:
+        """Return the use that a helper makes of any arguments; or None if that is not known yet."""
+
+
+class Counters:
+    """The `rates` at each instruction of a function, once they are `worked_out`. Some arguments may be `fixed`."""
+
+    def __init__(self, code: Code, returned: Use, fixed: Mapping[Local, Any]) -> None:
+        self._code, self._scopes, self.returned, self._fixed = code, code.scopes, returned, fixed
         self.rates: dict[Instruction, Rates] = {}
-        instructions = list(reachable(entry))[::-1]
+
+    def worked_out(self) -> "Counters":
+        """Go over the instructions until nothing changes. A rate can only turn into None, so that comes to an end."""
+        instructions = list(reachable(self._code.entry))[::-1]
         is_changing = True
-        while is_changing:  # a rate can only turn into None, so this ends
+        while is_changing:
             is_changing = False
             for instruction in instructions:
-                paths = [self.rates[other] for other in instruction.following if other in self.rates]
-                if paths or instruction.kind is Kind.RETURN:
-                    rates = self._before(instruction, _agreed(*paths or [{}]))
+                if (rates := self._before(instruction)) is not None:
                     rates = _agreed(rates, self.rates.get(instruction, rates))
                     is_changing |= rates != self.rates.get(instruction)
                     self.rates[instruction] = rates
+        return self
 
-    def use_of(self, target: ast.expr, after: Rates) -> Use:
+    def passes_on(self, call: Instruction) -> bool:
+        """Return whether the value of a call is returned at once, as it is."""
+        (after,), local = call.following, self._scopes.local
+        return after.kind is Kind.RETURN and local.get(after.node, 0) is local.get(call_parts(call)[0])
+
+    def use_of_value(self, call: Instruction) -> Use:
+        if self.passes_on(call):
+            return self.returned
+        after = self.rates.get(call.following[0])
+        return Use() if after is None else self._use_of(call_parts(call)[0], after)
+
+    def _use_of(self, target: ast.expr, after: Rates) -> Use:
         """Return the use of a value that is assigned to a target."""
         local = self._scopes.local.get(target)
         if local and not local.captured:
@@ -87,19 +112,29 @@ class Counters:
         if isinstance(target, ast.Tuple | ast.List):
             names = [self._scopes.local.get(part) for part in target.elts]
             if None not in names and len(set(names)) == len(names):
-                return Use(None, tuple(self.use_of(part, after) for part in target.elts))
+                return Use(None, tuple(self._use_of(part, after) for part in target.elts))
         return Use()
 
-    def _before(self, instruction: Instruction, after: Rates) -> Rates:
-        node = instruction.node
+    def _before(self, instruction: Instruction) -> Rates | None:
+        """Return the rates before an instruction, as far as the paths from it are known; or None if none is."""
+        paths = [self.rates[other] for other in instruction.following if other in self.rates]
+        if instruction.following and not paths:
+            return None
+        node, after = instruction.node, _agreed(*paths or [{}])
         if isinstance(node, ast.AugAssign) and node.target in self._scopes.local:
             node = ast.Assign([node.target], ast.BinOp(node.target, node.op, node.value))
         assigned = assigns(node, self._scopes)
         rates = {local: rate for local, rate in after.items() if local not in assigned}
         if instruction.kind is Kind.RETURN:
-            self._spread(node, self._returned, rates)
+            self._spread(node, self.returned, rates)
+        elif instruction.kind is Kind.CALL:
+            _, call = call_parts(instruction)
+            if (uses := self._code.argument_uses(call, self.use_of_value(instruction))) is None:
+                return None
+            for operand in [call.func, *call.args, *(keyword.value for keyword in call.keywords)]:
+                self._spread(operand, uses.get(operand, Use()), rates)
         elif isinstance(node, ast.Assign) and len(node.targets) == 1:
-            self._spread(node.value, self.use_of(node.targets[0], after), rates)
+            self._spread(node.value, self._use_of(node.targets[0], after), rates)
             rates.update(dict.fromkeys(reads(node.targets[0], self._scopes)))
         else:
             rates.update(dict.fromkeys(reads(node, self._scopes)))
@@ -117,9 +152,11 @@ class Counters:
                 shares = [(operand, use.times(-1))]
             case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
                 shares = [(left, use.times(1)), (right, use.times(1 if isinstance(op, ast.Add) else -1))]
-            case ast.BinOp(left, ast.Mult(), right) if factor := self._constant(left):
+            case ast.BinOp(left, ast.Mult(), right) if factor := self._code.constant(left, self._fixed):
                 shares = [(left, Use()), (right, use.times(factor))]
-            case ast.BinOp(left, ast.Mult() | ast.Div() as op, right) if factor := self._constant(right):
+            case ast.BinOp(left, ast.Mult() | ast.Div() as op, right) if factor := self._code.constant(
+                right, self._fixed
+            ):
                 factor = factor if isinstance(op, ast.Mult) else arithmetic.divide(1, factor)
                 shares = [(left, use.times(factor)), (right, Use())]
             case ast.IfExp(test, body, otherwise):

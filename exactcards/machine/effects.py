@@ -14,13 +14,13 @@ from exactcards.machine.hoisting import call_parts
 from exactcards.machine.moves import EVERYTHING, choose, labelled_options, roll, weighted_outcomes
 from exactcards.machine.places import Frame, Place, Rearrange, State
 from exactcards.machine.results import as_result
-from exactcards.machine.routines import Routine, is_countable
+from exactcards.machine.routines import Routine, Routines, is_countable
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
 from exactcards.numbers.field import Scalar
 from exactcards.query.changes import require_changeable
 from exactcards.query.compiler import TOP, Scope, called
-from exactcards.query.functions import UNSET, Definition, Function
+from exactcards.query.functions import UNSET, Function
 from exactcards.query.instructions import Instruction, Kind
 from exactcards.query.methods import Method
 from exactcards.questions.user_functions import truth
@@ -76,13 +76,7 @@ class Learner:
 
     def __init__(self, freezer: Freezer, words: Vocabulary) -> None:
         self._freezer, self._words = freezer, words
-        self.routines: dict[tuple[Definition, Any], Routine] = {}
-
-    def routine(self, function: Function) -> Routine:
-        key = function.definition, function.names
-        if key not in self.routines:
-            self.routines[key] = Routine(function)
-        return self.routines[key]
+        self.routines = Routines()
 
     def first(self, frame: Frame, scope: Scope) -> tuple[State, Payout]:
         """Return the state at the start of the game's own function, and what its arguments pay out."""
@@ -157,7 +151,7 @@ class Learner:
             draws = called(node, pile.draws, args, named)
             return _chance((weight, giving(drawn)) for weight, drawn in _taking(pile, draws))
         if isinstance(function, Function):
-            effect = self._entering(place, scopes, self.routine(function), function.scope_for(args, named))
+            effect = self._entering(place, scopes, self.routines(function), function.scope_for(args, named))
         else:
             effect = giving(called(node, function, args, named))
         return _chance([(1, effect)]) if place.stops else effect
@@ -174,10 +168,10 @@ class Learner:
 
 def _paid_before_returning(frame: Frame, call: Instruction, scope: Scope) -> Payout | None:
     """Return the payout of the 1 in ``return 1 + again()``; or None if more than that is left to do after the call."""
-    if frame.passes_on(call):
+    if frame.counters.passes_on(call):
         return ()
-    (after,), rate = call.following, frame.returned.rate
-    if after.kind is not Kind.RETURN or rate is None or frame.use_of_value(call).rate != rate:
+    (after,), rate = call.following, frame.counters.returned.rate
+    if after.kind is not Kind.RETURN or rate is None or frame.counters.use_of_value(call).rate != rate:
         return None
     frame.routine.assigner[call](without_call := dict(scope), 0)
     if not all(is_countable(without_call.get(local)) for local in frame.routine.needed[after]):

@@ -8,8 +8,9 @@ meets the new statements in turn, and rewrites them again.
 import ast
 from collections.abc import Callable
 from copy import copy
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
+from exactcards.machine.callees import Callees
 from exactcards.machine.comprehensions import as_loop, folded
 from exactcards.query.functions import Definition
 from exactcards.query.instructions import Instruction, Kind, Linker
@@ -18,14 +19,6 @@ from exactcards.query.scopes import COMPREHENSIONS, own_nodes
 Node = TypeVar("Node", bound=ast.AST)
 
 _TOO_DEEP = "draw, roll or choose in a statement before this one"
-
-
-class Callees(Protocol):
-    def callee(self, node: ast.expr) -> Any:
-        """Return the function that an expression names, or None if that is known only when the game runs."""
-
-    def may_pause(self, call: ast.Call) -> bool:
-        """Return whether a call may draw, roll or choose."""
 
 
 def call_parts(instruction: Instruction) -> tuple[ast.expr, ast.Call]:

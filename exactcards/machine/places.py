@@ -8,8 +8,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from exactcards.machine.counters import Counters, Rate, Use
-from exactcards.machine.hoisting import call_parts
+from exactcards.machine.counters import Counters, Rate
 from exactcards.machine.needs import assigns, reads
 from exactcards.machine.routines import Routine
 from exactcards.query.instructions import Instruction, Kind
@@ -29,8 +28,8 @@ class Frame:
     `resumes` is the frame and the call that get its value. `waiting` has their slots, each with its rate if any.
     """
 
-    def __init__(self, routine: Routine, returned: Use, counters: Counters) -> None:
-        self.routine, self.returned, self.counters = routine, returned, counters
+    def __init__(self, routine: Routine, counters: Counters) -> None:
+        self.routine, self.counters = routine, counters
         self.depth = 0
         self.resumes: tuple[Frame, Instruction] | None = None
         self.waiting: dict[Slot, Rate | None] = {}
@@ -51,17 +50,6 @@ class Frame:
             self._places[instruction, shared] = Place(self, instruction, shared)
         return self._places[instruction, shared]
 
-    def passes_on(self, call: Instruction) -> bool:
-        """Return whether the value of a call is returned at once, as it is."""
-        (after,), local = call.following, self.routine.scopes.local
-        return after.kind is Kind.RETURN and local.get(after.node, 0) is local.get(call_parts(call)[0])
-
-    def use_of_value(self, call: Instruction) -> Use:
-        if self.passes_on(call):
-            return self.returned
-        rates = self.counters.rates.get(call.following[0])
-        return Use() if rates is None else self.counters.use_of(call_parts(call)[0], rates)
-
     def is_within(self, routine: Routine) -> bool:
         return routine in self._routines
 
@@ -72,8 +60,8 @@ class Frame:
                 raise ExactCardsError(
                     f"{routine.definition.name} calls itself more than {_DEEPEST:,} deep; write it as a loop"
                 )
-            use, assigned = self.use_of_value(call), assigns(call.node, self.routine.scopes)
-            frame = self._entered[call, routine] = Frame(routine, use, routine.counters(use))
+            use, assigned = self.counters.use_of_value(call), assigns(call.node, self.routine.scopes)
+            frame = self._entered[call, routine] = Frame(routine, routine.counters(use))
             frame.depth, frame.resumes, frame.calls = self.depth + 1, (self, call), (*self.calls, call)
             frame.waiting = {
                 (depth, local): rate
@@ -86,7 +74,7 @@ class Frame:
     def replaced(self, routine: Routine) -> "Frame":
         """Return the frame that takes this one's place, where a recursive call is the last thing that it does."""
         if routine not in self._replacements:
-            frame = self._replacements[routine] = Frame(routine, self.returned, routine.counters(self.returned))
+            frame = self._replacements[routine] = Frame(routine, routine.counters(self.counters.returned))
             frame.depth, frame.resumes, frame.waiting, frame.calls = self.depth, self.resumes, self.waiting, self.calls
             frame._routines, frame._replacements = self._routines, self._replacements
         return self._replacements[routine]

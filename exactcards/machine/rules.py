@@ -35,9 +35,9 @@ class FunctionRules(Process[State]):
         self._learner = Learner(Freezer(outside.constants), self._words)
         self._asked_at: dict[str, Place] = {}
         self._tick = meter().tick
-        routine, scope, use = self._learner.routine(function), function.scope_for(args, {}), use_of_result(in_state)
+        routine, scope, use = self._learner.routines(function), function.scope_for(args, {}), use_of_result(in_state)
         self.start = (START,)
-        self._first = self._learner.first(Frame(routine, use, routine.counters(use, scope)), scope)
+        self._first = self._learner.first(Frame(routine, routine.counters_given(use, scope)), scope)
 
     @contextmanager
     def running(self, keeps_bottom_order: bool) -> Iterator[None]:
@@ -55,7 +55,9 @@ class FunctionRules(Process[State]):
 
     def words(self) -> list[str]:
         """Return the texts that the game has as cards, or that its functions spell out."""
-        nodes = [node for routine in self._learner.routines.values() for node in ast.walk(routine.definition.node)]
+        nodes = [
+            node for routine in self._learner.routines.prepared.values() for node in ast.walk(routine.definition.node)
+        ]
         written = [node.value for node in nodes if isinstance(node, ast.Constant)]
         return [word for word in [*written, *self._words.names] if isinstance(word, str)]
 

@@ -37,6 +37,14 @@ def pair(pile):
         count += 1
     return take(pile), count
 
+def added(total, bonus=0):
+    if roll([0, 1]):
+        return total + 2 * bonus
+    return total + (bonus if roll([0, 1]) else 2 * bonus)
+
+def twice(n, total):
+    return total if n == 0 else 2 * twice(n - 1, total + roll([0, 1]))
+
 def plain(x):
     return x * x % 3
 """
@@ -83,6 +91,7 @@ STATEMENTS = [
     *("a = {n}", "b = {n}", "a += {n}", "a, b = {n}, a", "a = b = {n}", "b, a = pair({p})", "a, *ys = {n}, 1, {n}"),
     *("score += {n}", "score += {n}", "score -= {n}", "score = score + 2 * ({n})", "score = {n}", "score *= 2"),
     *("score, a = pair({p})", "score += a", "seen += {n}", "note(2)", "score, b = b, score"),
+    *("score = added(score, bonus={n})", "score = until(2, score)", "score = twice(2, score) + a"),
     *("{h}.add({n})", "{l}.append({n})", "{l}[0] = {n}", "{l}[({n}) % 2] += {n}", "{l} += [{n}]", "{l}.sort()"),
     *("table[({n}) % 2] = {n}", "table[0] += {n}", "{l} = {l} + [{n}]", "{l}[:1] = [{n}]", "ys = stash({l}, {n})"),
     *("{p}.put_on_top({n})", "{p}.put_on_bottom({n})", "{p}.put_on_bottom(take({p}))", "{p}.shuffle({h})"),

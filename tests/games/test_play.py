@@ -82,6 +82,31 @@ def test_a_counter_may_be_unbounded(body, mean, spread, how):
         assert spread is None or variance(result) == spread
 
 
+def _tries(so_far):
+    return so_far if roll([0, 1]) else _tries(so_far + 1)
+
+
+def _doubling(stake):
+    return stake if roll([0, 1, 1]) else _doubling(stake * 2)
+
+
+def _turn(score):
+    return score + roll([0, 2]), roll([True, False])
+
+
+def test_a_counter_may_be_handed_to_a_helper():
+    def turns():
+        score, goes_on = 0, True
+        while goes_on:
+            score, goes_on = _turn(score=score)
+        return score
+
+    with budget(states=200):
+        assert (E(play(_tries, 1).result), E(play(turns).result)) == (2, 2)
+        with pytest.raises(ExactCardsError, match="most values are stake"):
+            play(_doubling, 1)
+
+
 def test_questions_about_an_unbounded_counter():
     def fees(fee):
         rolls = 0
