@@ -84,7 +84,7 @@ def as_card(card: object, taker: str) -> Hashable:
     if type(card) in (str, int):
         return card
     if isinstance(card, Cards | list):
-        fix = "put * before it" if taker == ".count" else "go through them with `for`"
+        fix = "put * before it" if taker == ".count" else "go through them with `for`, or write one card as a tuple"
         raise ExactCardsError(f"{taker} takes a card, and {shown(card)} is a collection of cards; {fix}")
     return outcome(card)
 

@@ -34,7 +34,7 @@ def only_in_a_game(what: str) -> ExactCardsError:
     """Return the error for a draw, a roll or a choice that was run as ordinary code."""
     return ExactCardsError(
         f"{what} works only in a game that play follows: write play(function, ...) in place of function(...). "
-        "Within a game, a function that is handed to sorted, min or max may not use it"
+        "Within a game, a function that is handed to sorted, min, max or map may not use it"
     )
 
 

@@ -5,18 +5,27 @@ A card is a plain value, so it cannot carry its tags from the deck into a bag. T
 
 from collections.abc import Collection, Hashable, Iterable
 from contextvars import ContextVar
+from difflib import SequenceMatcher
+from typing import TypeAlias
 
 from exactcards.cards.deck import Deck
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
+Question: TypeAlias = tuple[str, str | None]
+
 
 class Vocabulary:
-    """`names` are the cards and tags met so far. `asked` has each text that a pile or a bag was asked about."""
+    """`names` are the cards, tags and options met so far.
+
+    `questions` has each text that a pile or a bag was asked about, and each two texts that were found unequal. Whether
+    one of those was a slip is known only when the game has been explored. Those that are `new` have no line yet.
+    """
 
     def __init__(self) -> None:
         self.names: dict[Hashable, None] = {}
-        self.asked: dict[str, None] = {}
-        self.has_deck = False
+        self.questions: set[Question] = set()
+        self.new: list[Question] = []
+        self._has_deck = False
         self._has_tag: dict[tuple[Hashable, Hashable], bool] = {}
         self._divided: dict[Hashable, Hashable] = {}  # each tag that only some copies of a card have, and that card
 
@@ -24,7 +33,7 @@ class Vocabulary:
         self.names.update(dict.fromkeys(cards))
 
     def learn_deck(self, deck: Deck) -> None:
-        self.has_deck = True
+        self._has_deck = True
         self.learn_cards(deck.names)
         for tag, places in deck.tags().items():
             self.learn_cards([tag])
@@ -42,7 +51,7 @@ class Vocabulary:
         """Return those of some cards that any of some cards or tags stand for."""
         for name in names:
             if isinstance(name, str):
-                self.asked[name] = None
+                self.note((name, None))
             if name in self._divided:
                 raise ExactCardsError(
                     f"only some copies of {shown(self._divided[name])} are in the category {shown(name)}, "
@@ -52,13 +61,49 @@ class Vocabulary:
         has_tag = self._has_tag.setdefault
         return [card for card in cards if card in names or any(has_tag((card, name), False) for name in names)]
 
-    def unknown(self, name: str) -> ExactCardsError:
-        """Return the error for a text that was asked about, but names nothing."""
+    def note(self, question: Question) -> None:
+        if question not in self.questions:
+            self.questions.add(question)
+            self.new.append(question)
+
+    def slip_in(self, question: Question) -> ExactCardsError | None:
+        """Return the error for a question that was a slip, once all the game's names are known."""
+        text, other = question
+        if other is None:
+            return self._unknown(text) if self._has_deck and text not in self.names else None
+        for name, card in [(text, other), (other, text)]:
+            if self._has_tag.get((card, name)):
+                return ExactCardsError(
+                    f"{shown(name)} is a tag, so the card {shown(card)} never equals it; "
+                    f"ask a bag, as in {shown(name)} in bag([card])"
+                )
+            if card in self.names and name not in self.names and _looks_like(name, card):
+                return ExactCardsError(f"{shown(name)} never turns up in this game; did you mean {shown(card)}?")
+        return None
+
+    def _unknown(self, name: str) -> ExactCardsError:
         return ExactCardsError(
             f"{shown(name)} is no card or tag of this game; {suggestion(name, self.names)} "
             "(to ask about a card that the deck lacks, list it with the count 0)"
         )
 
 
+def _looks_like(text: str, name: str) -> bool:
+    """Return whether a text seems to be a name in other capitals, or a word with its letters slightly wrong."""
+    a, b = text.casefold(), name.casefold()
+    if a == b:
+        return len(a) > 2
+    is_word = all(len(word) > 3 and len(set(word)) > 2 and word.replace(" ", "").isalpha() for word in (a, b))
+    return is_word and (sorted(a) == sorted(b) or SequenceMatcher(None, a, b).ratio() > 0.85)
+
+
 # That of the game that is being explored, if there is one.
 current_vocabulary: ContextVar[Vocabulary | None] = ContextVar("vocabulary", default=None)
+
+
+def note_unequal(value: object, others: Iterable[object]) -> None:
+    """Tell the game, if there is one, that a value is none of some others. A card may have been misspelt."""
+    if type(value) is str and (words := current_vocabulary.get()):
+        for other in others:
+            if type(other) is str and (value in words.names or other in words.names):
+                words.note((value, other))

@@ -10,6 +10,7 @@ from exactcards.query.functions import UNSET, Cell, Function
 from exactcards.runtime.errors import shown
 
 _SAMPLE = 2000  # states
+_COUNTERS = " (a count with no bound may only be added to, and returned)"
 
 
 def where(state: State) -> str:
@@ -46,4 +47,4 @@ def advice_on_size(states: Sequence[State]) -> str:
     """Return words for a refusal, which name the variables that take the most values in a sample of the states."""
     counts = values_taken(states if len(states) <= _SAMPLE else random.Random(0).sample(states, _SAMPLE))
     largest = ", ".join(f"{name} (at least {count:,})" for name, count in list(counts.items())[:3])
-    return largest and f"the variables that take the most values are {largest}: let them take fewer"
+    return largest and f"the variables that take the most values are {largest}: let them take fewer{_COUNTERS}"

@@ -24,6 +24,7 @@ from exactcards.query.functions import UNSET, Function
 from exactcards.query.instructions import Instruction, Kind
 from exactcards.query.methods import Method
 from exactcards.questions.user_functions import truth
+from exactcards.runtime.errors import ExactCardsError
 
 Payout: TypeAlias = tuple[tuple[Part, Number], ...]  # what is added to some parts of the result
 # The next state is ``rearrange(state + written)``.
@@ -125,6 +126,8 @@ class Learner:
                 return self._giving(place, frame, call, scopes, value)
             except ValueError as error:
                 raise frame.routine.blame(error, call) from None
+        if value is None and not hasattr(place.instruction.node, "lineno"):  # the linker supplied this None
+            raise ExactCardsError("the game can end here without a result; `return` one on every path")
         (result,), _ = self._freezer.freeze([None], [as_result(value)])
         return _ONLY_WRITTEN, (END, result), ()
 

@@ -1,5 +1,6 @@
 """`roll` and `choose`. A game stops at each and follows every outcome, so neither is ever run as ordinary code."""
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from math import lcm
 from typing import Any
@@ -11,6 +12,8 @@ from exactcards.numbers.exact import amount, is_rational
 from exactcards.numbers.field import Scalar, scalar
 from exactcards.query.values import is_number, items, taken
 from exactcards.runtime.errors import ExactCardsError, shown
+
+_DICE = re.compile(r"[0-9]*[dD][0-9]+([-+][0-9]+)?")  # such as 2d6, which is not meant as three letters
 
 
 class _Everything:
@@ -32,8 +35,8 @@ def choose(options: Iterable[Any], seeing: object = EVERYTHING) -> Any:
 
 
 def _listed(values: object, taker: str) -> list[Any]:
-    if is_number(values):
-        raise ExactCardsError(f"{taker} takes a list, not the number {shown(values)}; for a die write range(1, 7)")
+    if is_number(values) or (isinstance(values, str) and _DICE.fullmatch(values)):
+        raise ExactCardsError(f"{taker} takes a list, not {shown(values)}; for each die write roll(range(1, 7))")
     listed = values.contents.cards() if isinstance(values, Cards) else list(map(taken, items(values)))
     if not listed:
         raise ExactCardsError(f"{taker} was given nothing to pick from; test for that first")

@@ -3,7 +3,9 @@
 Each is copied on first use, with exact numbers, and with every function in a form that can be followed.
 """
 
+import ast
 import builtins
+import math
 import sys
 from collections import ChainMap, Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -16,6 +18,7 @@ from typing import Any
 import sympy
 
 from exactcards.cards.bag import Bag
+from exactcards.machine.laziness import require_eager
 from exactcards.machine.python_source import source_of
 from exactcards.machine.stand_ins import STAND_INS
 from exactcards.query.access import Namespace
@@ -86,9 +89,18 @@ def _is_ours(function: object) -> bool:
 def _cannot_follow(function: object, name: str) -> ExactCardsError:
     if {"random", "secrets"} & set(_module_of(function).split(".")):
         return ExactCardsError(f"{name} picks at random, which play cannot follow; use roll(...) or shuffled(...)")
-    return ExactCardsError(
-        f"play cannot follow {name}; a game may call plain functions of its own, and the built-in ones"
-    )
+    if hasattr(function, "__wrapped__"):
+        return ExactCardsError(f"play cannot follow the decorator of {name}; take it off")
+    return ExactCardsError(f"play cannot follow {name}; use plain functions of your own, and those that a query has")
+
+
+def _exact_defaults(definition: Definition, values: list[object]) -> tuple[tuple[str, object], ...]:
+    """Return the defaults of a Python function. One such as 1/3, which Python has rounded, is worked out again."""
+    found = []
+    for (name, node), value in zip(defaults(definition.node).items(), values, strict=True):
+        is_arithmetic = isinstance(value, float) and not any(isinstance(part, ast.Name) for part in ast.walk(node))
+        found.append((name, definition.compiler(node)({}) if is_arithmetic else value))
+    return tuple(found)
 
 
 class Outside:
@@ -143,6 +155,10 @@ class Outside:
             made = registered(copy(value) if kind is Bag else SortedSet(map(part, value)))
         elif kind is ModuleType and value.__name__ != "exactcards.dominion":
             made = registered(_Module(value, self))
+        elif kind is float and math.isinf(value):
+            made = sympy.oo if value > 0 else -sympy.oo
+        elif isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+            made = value
         elif kind is Method:
             made = registered(Method(part(value.owner), value.name))
         elif is_function and isinstance(value, Hashable) and value in STAND_INS:
@@ -179,13 +195,15 @@ class Outside:
         if not isinstance(function, FunctionType) or _module_of(function).partition(".")[0] in _LIBRARIES:
             raise _cannot_follow(function, name)
         code, enclosing = function.__code__, {}
-        definition = self._definition(*source_of(code))
+        source, node = source_of(code)
+        require_eager(source, node)
+        definition = self._definition(source, node)
         for variable, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # it has no value yet
                 enclosing[variable] = cell.cell_contents
         values = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
         names = _Globals(ChainMap(enclosing, function.__globals__, vars(builtins)), self)
-        return Function(definition, tuple(zip(defaults(definition.node), values, strict=True)), (), names)
+        return Function(definition, _exact_defaults(definition, values), (), names)
 
     def _definition(self, source: Source, node: FunctionNode) -> Definition:
         if node not in self._definitions:

@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import linecache
 import os
 from functools import lru_cache
+from importlib.abc import InspectLoader
 from types import CodeType
 
 from exactcards.query.scopes import FunctionNode, parameters
@@ -35,21 +37,33 @@ def _holds(function: FunctionNode, code: CodeType) -> bool:
     return bool(spans) and all(start <= first and last <= end for first, last in spans)
 
 
+def _was_edited(code: CodeType, source: Source) -> bool:
+    """Return whether a function's file was saved while this program ran, and now gives other code for it."""
+    import psutil
+
+    if not os.path.isfile(code.co_filename) or os.path.getmtime(code.co_filename) < psutil.Process().create_time():
+        return False
+    codes = [InspectLoader.source_to_code(source.text, code.co_filename)]
+    for outer in codes:
+        codes += [inner for inner in outer.co_consts if isinstance(inner, CodeType)]
+    return code not in codes
+
+
 def source_of(code: CodeType) -> tuple[Source, FunctionNode]:
     """Return the file or the notebook cell that a function is in, and the function's node there."""
+    linecache.checkcache(code.co_filename)
     try:
-        source = _parsed("".join(inspect.findsource(code)[0]), os.path.basename(code.co_filename))
+        lines = linecache.getlines(code.co_filename) or inspect.findsource(code)[0]  # the latter knows more prompts
+        source = _parsed("".join(lines), os.path.basename(code.co_filename))
     except (OSError, SyntaxError):
         raise ExactCardsError(
             f"the source of {code.co_name} cannot be found, and play needs it; put the function in a file or a "
-            "notebook cell, or pass its text to exactcards.evaluate"
+            "notebook cell with no %% magic, or pass its text to exactcards.evaluate"
         ) from None
     nodes = [node for statement in source.statements for node in ast.walk(statement) if isinstance(node, FunctionNode)]
     found = [node for node in nodes if _is_text_of(node, code)]
     if len(found) > 1:  # several lambdas on one line; an outer one holds the code of those inside it too
         found = [node for node in found if _holds(node, code)][-1:]
-    if not found:
-        raise ExactCardsError(
-            f"{code.co_name} is not at {source.place(code.co_firstlineno)} any more; load the file again"
-        )
+    if not found or _was_edited(code, source):
+        raise ExactCardsError(f"{source.file} has changed since {code.co_name} was loaded from it; load it again")
     return source, found[0]

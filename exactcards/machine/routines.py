@@ -1,8 +1,10 @@
 """A function prepared for a game: its instructions, with what is known about them before anything is run."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import sympy
@@ -54,7 +56,7 @@ class Routine:
     def counters(self, returned: Use) -> Counters:
         """Return the rates of the variables, given the use of the returned value."""
         if returned not in self._counters:
-            self._unfinished = Counters(self, returned, {})
+            self._unfinished = Counters(self, returned, self._literals)
             self._counters[returned], self._unfinished = self._unfinished.worked_out(), None
         return self._counters[returned]
 
@@ -62,7 +64,22 @@ class Routine:
         """Do the same for the game's own function. Its arguments are known, so ``fee * rolls`` has a rate too."""
         assigned = assigned_names(self.definition.body)
         fixed = [local for name, local in self.definition.parameters.items() if name not in assigned]
-        return Counters(self, returned, {local: arguments[local] for local in fixed if not local.captured}).worked_out()
+        values = {local: arguments[local] for local in fixed if not local.captured}
+        return Counters(self, returned, self._literals | values).worked_out()
+
+    @cached_property
+    def _literals(self) -> dict[Local, Number]:
+        """The variables that are assigned only once, and then a fixed number."""
+        times = Counter([*assigned_names(self.definition.body), *self.definition.parameters])
+        found = {}
+        for instruction in reachable(self.entry):
+            match instruction.node:
+                case ast.Assign([ast.Name(name) as target], value) if times[name] == 1:
+                    local = self.scopes.local[target]
+                    is_own = local in self.scopes.own[self.definition.node] and not local.captured
+                    if is_own and (number := self.constant(value, {})) is not None:
+                        found[local] = number
+        return found
 
     def argument_uses(self, call: ast.Call, returned: Use) -> dict[ast.expr, Use] | None:
         function = self._callees.callee(call.func)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from exactcards.cards.shuffled import BottomReached, bottom_order_is_kept
-from exactcards.cards.vocabulary import Vocabulary, current_vocabulary
+from exactcards.cards.vocabulary import Question, Vocabulary, current_vocabulary
 from exactcards.machine.counters import Part, use_of_result
 from exactcards.machine.effects import END, START, Fork, Learner, Payout
 from exactcards.machine.freezing import Freezer, thaw
@@ -33,7 +33,7 @@ class FunctionRules(Process[State]):
     def __init__(self, function: Function, args: Sequence[Any], outside: Outside, in_state: frozenset[Part]) -> None:
         self._outside, self._words = outside, Vocabulary()
         self._learner = Learner(Freezer(outside.constants), self._words)
-        self._asked_at: dict[str, Place] = {}
+        self._asked_at: dict[Question, Place] = {}
         self._tick = meter().tick
         routine, scope, use = self._learner.routines(function), function.scope_for(args, {}), use_of_result(in_state)
         self.start = (START,)
@@ -49,9 +49,9 @@ class FunctionRules(Process[State]):
             setting(comparing_outcomes, True),
         ):
             yield
-        for name, place in self._asked_at.items():
-            if self._words.has_deck and name not in self._words.names:
-                raise place.frame.routine.blame(self._words.unknown(name), place.instruction)
+        for question, place in self._asked_at.items():
+            if slip := self._words.slip_in(question):
+                raise place.frame.routine.blame(slip, place.instruction)
 
     def words(self) -> list[str]:
         """Return the texts that the game has as cards, or that its functions spell out."""
@@ -96,6 +96,6 @@ class FunctionRules(Process[State]):
             raise
         except Exception as error:
             raise place.frame.routine.blame(error, place.instruction) from None
-        if len(self._words.asked) > len(self._asked_at):
-            self._asked_at = dict.fromkeys(self._words.asked, place) | self._asked_at
+        while self._words.new:
+            self._asked_at[self._words.new.pop()] = place
         return effect

@@ -47,6 +47,8 @@ def attribute(value: Any, name: str) -> Any:
         return value.attribute(name)
     is_dominion = isinstance(value, ModuleType) and value.__name__ == "exactcards.dominion"
     allowed = value.__all__ if is_dominion else ATTRIBUTES_IN_QUERIES.get(type(value), ())
+    if isinstance(value, tuple) and not type(value).__module__.startswith("exactcards."):
+        allowed = getattr(value, "_fields", ())  # a user's own named tuple
     if name in allowed:
         return taken(getattr(value, name))
     has_subs = is_number(value) or isinstance(value, Conjecture)

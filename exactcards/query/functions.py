@@ -11,14 +11,23 @@ from exactcards.query import library
 from exactcards.query.changes import CHANGEABLE
 from exactcards.query.compiler import TOP, Code, Compiler, Scope, undefined
 from exactcards.query.instructions import Linker, run
+from exactcards.query.methods import CHANGING
 from exactcards.query.scopes import FunctionNode, Local, Scopes, defaults, parameters
 from exactcards.query.source import Source
 from exactcards.query.values import SortedSet
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 UNSET = object()
-# These use up a generator at once, so it makes no difference that we work one out as a list.
-_CONSUMERS = (ast.Call, ast.Starred)
+_CONSUMERS = {"all", "any", "bag", "choose", "Counter", "dict", "extend", "frozenset", "join", "list", "max", "min"}
+_CONSUMERS |= {"prod", "roll", "set", "shuffle", "shuffled", "sorted", "sum", "tuple", "update"}
+
+
+def uses_up(node: ast.AST) -> bool:
+    """Return whether a node takes all the items of an iterator below it at once, so that a list would do as well."""
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name in _CONSUMERS
+    return isinstance(node, ast.Starred) or (isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple))
 
 
 @dataclass(slots=True, eq=False)
@@ -248,17 +257,18 @@ class FunctionCompiler(Compiler):
 
         return with_new_cells
 
-    @cached_property
-    def _used_at_once(self) -> set[ast.AST]:
-        """The expressions that are passed to a call or unpacked."""
-        unpacked = [n.value for n in self._nodes if isinstance(n, ast.Assign) and isinstance(n.targets[0], ast.Tuple)]
-        passed = [part for node in self._nodes if isinstance(node, _CONSUMERS) for part in ast.iter_child_nodes(node)]
-        return {*unpacked, *passed}
+    def _acts(self, call: ast.Call) -> bool:
+        """Return whether a call may change something."""
+        if isinstance(call.func, ast.Attribute):
+            return call.func.attr in CHANGING
+        return not (isinstance(call.func, ast.Name) and self.is_built_in(call.func))
 
     def require_used_at_once(self, node: ast.GeneratorExp) -> None:
-        """Raise for a generator that Python would work out bit by bit, while other statements run."""
-        if node not in self._used_at_once:
-            raise self.refusal(node, "a generator can only be passed to a function; write square brackets")
+        """Raise for a generator that Python may work out bit by bit, or only in part."""
+        parent = next(parent for parent in self._nodes if node in ast.iter_child_nodes(parent))
+        acts = any(self._acts(part) for part in ast.walk(node) if isinstance(part, ast.Call))
+        if not uses_up(parent) and (acts or not isinstance(parent, ast.Call)):
+            raise self.refusal(node, "write square brackets, or hand the generator straight to sum, any or the like")
 
     def _GeneratorExp(self, node: ast.GeneratorExp) -> Code:
         self.require_used_at_once(node)

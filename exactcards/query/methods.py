@@ -1,12 +1,14 @@
 """The methods of lists, text, mappings, sets, bags and piles. Each is Python's own, kept within the budget."""
 
+import ast
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from exactcards.cards.bag import Bag
 from exactcards.cards.shuffled import ShuffledPile
+from exactcards.cards.vocabulary import note_unequal
 from exactcards.numbers.exact import outcome
 from exactcards.query import library
 from exactcards.query.changes import require_changeable
@@ -22,6 +24,19 @@ Methods = dict[str, Callable[..., Any]]
 GIVE_NOTHING = {"append", "extend", "insert", "remove", "clear", "sort", "reverse", "update", "add", "discard"}
 GIVE_NOTHING |= {"put_on_top", "put_on_bottom", "shuffle"}
 CHANGING = GIVE_NOTHING | {"pop", "setdefault", "draw", "search"}
+
+
+def changed_in_place(nodes: Iterable[ast.AST]) -> list[str]:
+    """Return the ``xs`` of each ``xs[0] = 1``, ``xs += [1]`` and ``xs[0].append(1)``; or "" where there is no name."""
+    names = []
+    for node in nodes:
+        match node:
+            case ast.Subscript(owner, ctx=ast.Store() | ast.Del()) | ast.AugAssign(owner) | ast.Attribute(owner):
+                while isinstance(owner, ast.Subscript):
+                    owner = owner.value
+                if not isinstance(node, ast.Attribute) or node.attr in CHANGING:
+                    names.append(getattr(owner, "id", ""))
+    return names
 
 
 def _own(names: str) -> Methods:
@@ -41,6 +56,7 @@ def _searching(name: str) -> Callable[..., Any]:
             raise ExactCardsError(f".{name} cannot compare random variables; use sum(x == item for x in ...)")
         if item not in items(sequence):
             require_comparable(item, sequence)
+            note_unequal(item, sequence)
             if name != "count":
                 raise ExactCardsError(f"{shown(item)} is not in {shown(sequence)}; test for it first, with `in`")
         return getattr(sequence, name)(item, *limits)

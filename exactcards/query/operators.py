@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 
 from exactcards.cards.bag import Bag, Cards
+from exactcards.cards.vocabulary import note_unequal
 from exactcards.numbers import arithmetic
 from exactcards.numbers.algebra import same_formula
 from exactcards.numbers.exact import is_symbolic, outcome
@@ -51,11 +52,13 @@ def add(a: Any, b: Any) -> Any:
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
-    return a + b if isinstance(a, Addable | Bag) else _add(a, b)
+    return a + b if isinstance(a, Addable | Bag) or type(a) is type(b) is Counter else _add(a, b)
 
 
-def subtract(a: object, b: object) -> Any:
+def subtract(a: Any, b: Any) -> Any:
     if isinstance(a, int) and isinstance(b, int):
+        return a - b
+    if isinstance(a, Counter) and isinstance(b, Counter):
         return a - b
     return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
 
@@ -127,6 +130,8 @@ def combined(op: str, values: Iterable[object], taker: str) -> Any:
 
 def equal(a: object, b: object) -> Any:
     if type(a) in _PLAIN and type(b) in _PLAIN:
+        if type(a) is str and a != b:
+            note_unequal(a, [b])
         return a == b
     if type(a) is Variable or type(b) is Variable:
         return a == b if type(a) is Variable else b == a
@@ -197,6 +202,7 @@ def contains(item: object, container: object) -> Any:
     members = container if isinstance(container, Mapping) else items(container)
     if as_key(item) not in members:
         require_comparable(item, members)
+        note_unequal(item, members)
         return has_symbols(item) and for_python(item) in for_python(members)
     return True
 

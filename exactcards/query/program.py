@@ -8,7 +8,7 @@ from exactcards.numbers.conditions import keeping_assumptions
 from exactcards.query.compiler import Scope
 from exactcards.query.functions import Function, QueryCompiler, separate
 from exactcards.query.instructions import Linker, run
-from exactcards.query.methods import CHANGING, GIVE_NOTHING
+from exactcards.query.methods import GIVE_NOTHING, changed_in_place
 from exactcards.query.scopes import assigned_names, own_nodes
 from exactcards.query.source import read_query
 from exactcards.query.values import handed_out, imported
@@ -16,22 +16,9 @@ from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import metered
 
 
-def _changed_in_place(node: ast.AST) -> ast.AST | None:
-    """Return the ``xs`` of ``xs[0] = 1``, ``xs += [1]`` or ``xs.append(1)``."""
-    match node:
-        case ast.Subscript(owner, ctx=ast.Store() | ast.Del()) | ast.AugAssign(owner):
-            return owner
-        case ast.Attribute(owner, name) if name in CHANGING:
-            return owner
-    return None
-
-
 def names_changed(statements: list[ast.stmt]) -> list[str]:
     """Return the names that some statements assign, or whose values they plainly change."""
-    owners = list(filter(None, map(_changed_in_place, own_nodes(statements))))
-    while any(isinstance(owner, ast.Subscript) for owner in owners):
-        owners = [owner.value if isinstance(owner, ast.Subscript) else owner for owner in owners]
-    return [*assigned_names(statements), *(owner.id for owner in owners if isinstance(owner, ast.Name))]
+    return [*assigned_names(statements), *filter(None, changed_in_place(own_nodes(statements)))]
 
 
 class Program:
@@ -51,7 +38,7 @@ class Program:
             )
         nodes = [node for statement in self.statements for node in ast.walk(statement)]
         self._names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        self._changes_values = any(map(_changed_in_place, nodes))
+        self._changes_values = bool(changed_in_place(nodes))
 
     def run(self, scope: Scope) -> Any:
         """Run the query, leaving its assignments in `scope`, and return its value if it has one."""

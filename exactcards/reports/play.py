@@ -1,6 +1,7 @@
 """``exactcards play``."""
 
 import ast
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -36,14 +37,22 @@ def _argument(text: str, scope: dict[str, Any]) -> Any:
     if text.isidentifier() and text not in ("True", "False", "None", *scope, *NAMES):
         return text
     with located(f"the argument {shown(text)}"):
+        if re.match(r"\w+=(?!=)", text):
+            raise ExactCardsError("arguments have no names here; give their values in order")
         return Program(text).value(scope)
 
 
 def _game(file: str, args: tuple[str, ...], goal: str | None, names: dict[str, Any]) -> Game:
-    program, scope = Program(read_text(Path(file)), file), given_names(names)
+    text, scope = read_text(Path(file)), given_names(names)
+    if re.search(r"(?m)^(from|import) exactcards", text):
+        raise ExactCardsError(
+            f"{file} is Python, and this command reads the query language; drop its imports, "
+            f"or use: exactcards eval --with {file} 'distribution(play(FUNCTION).result)'"
+        )
+    program = Program(text, file)
     name = _last_function(program, file)
     program.run(scope)
-    values = [_argument(text, scope) for text in args]
+    values = [_argument(arg, scope) for arg in args]
     with located("--goal"):
         function = goal and Program(goal if goal.lstrip().startswith("lambda") else f"lambda result: {goal}").value(
             scope

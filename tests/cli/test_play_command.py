@@ -65,6 +65,8 @@ def test_a_picture(run, folder, text):
         ("\n\ndef game():\n    return 1 / roll([0, 1])", [], "game.txt:4, in game: 1 cannot be divided by zero"),
         ("\ndef game(:", [], "game.txt: the query 'def game(:' does not parse at line 2"),
         (GAME, [], "reroll(sides, wish) was called without sides"),
+        (GAME, ["sides=6"], "give their values in order"),
+        ("from exactcards import roll\n" + GAME, [6], "--with game.txt"),
         (GAME, ["6 +"], "the argument '6 +'"),
         (GAME, [6, "--gaol", "x"], "No such option"),
         (GAME, [6, "--goal", "resutl"], "did you mean 'result'"),

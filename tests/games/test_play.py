@@ -5,7 +5,7 @@ import math
 import random
 import runpy
 import tomllib
-from collections import Counter
+from collections import Counter, namedtuple
 from fractions import Fraction
 from pathlib import Path
 from textwrap import dedent
@@ -62,6 +62,7 @@ WAIT = "def wait(p):\n    n = 1\n    while not roll({True: p, False: 1 - p}):\n 
     [
         ("return wait(1/2) + wait(1/3)", 5, 8),
         ("return sum(wait(1/k) for k in [2, 3])", 5, 8),
+        ("fee, n = 3, wait(1/2)\nreturn fee * n", 6, 18),
         ("return 10 - wait(1/2) * 3", 4, 18),
         ("fee = wait(1/2)\nprize = roll([0, 2])\nreturn prize - fee / 2", 0, Rational(3, 2)),
         ("def again():\n    return 1 if roll([0, 1]) else 1 + again()\nreturn again()", 2, 2),
@@ -303,14 +304,23 @@ def test_a_payoff_may_be_a_symbol():
         ("return roll({1: -1, 2: 2})", "negative"),
         ("return choose([])", "nothing to pick from"),
         ("return choose([1, 2], seen=1)", "unexpected keyword argument 'seen'"),
-        ("return max([1, 2], key=lambda x: roll([0, 1]))", "line 2.*handed to sorted, min or max"),
+        ("return max([1, 2], key=lambda x: roll([0, 1]))", "line 2.*handed to sorted, min, max or map"),
         ("if roll([0, 1]):\n    x = 1\nreturn x", "line 4.*'x' is used before it has a value"),
         (
             "def helper(x):\n    return 1 / x\nreturn helper(roll([0, 1]))",
             "query: line 3, in helper: 1 cannot be divided",
         ),
         ("x = roll([1, 2])\nassert x == 1, 'no twos'\nreturn x", "line 3.*'x == 1' is false: no twos"),
-        ("x = roll([1, 2])", "returns nothing"),
+        ("if roll([0, 1]):\n    return 1\nx = 2", "line 4, in game: the game can end here without a result"),
+        ("return roll('2d6')", "for each die"),
+        (
+            "return shuffled({'red': 2}).draw() == 'Red'",
+            "line 2.*'Red' never turns up in this game; did you mean 'red'",
+        ),
+        ("return int(choose(['hit', 'stand']) in ['stnad'])", "did you mean 'stand'"),
+        ("deck = shuffled(['Bog'], tags={'land': ['Bog']})\nreturn deck.draw() == 'land'", "line 3.*is a tag"),
+        ("deck = shuffled(['Bog'], tags={'land': ['Bog']})\nreturn [deck.draw()].count('land')", "is a tag"),
+        ("return list(zip([1], (roll([0, 1]) for _ in 'ab')))[0]", "write square brackets"),
         ("return {1: 2}", "cannot return"),
         ("x = roll([0, 1])\nwhile x:\n    pass\nreturn x", "line 3, in game: the game may never end"),
         ("while True:\n    choose([0, 1])", "however it is played, the game may never end"),
@@ -352,6 +362,24 @@ def _catches():
         pass
 
 
+def _keeps_a_view():
+    health = {"a": 2}
+    values = health.values()
+    health["a"] -= roll([0, 1])
+    return sum(values)
+
+
+def _uses_a_zip_twice():
+    pairs = zip(DIE, DIE)  # noqa: B905
+    return len(list(pairs)) + len(list(pairs))
+
+
+def _filters_in_a_loop():
+    for card in filter(DIE.count, DIE):
+        return card
+    return 0
+
+
 def _prints():
     print(roll(DIE))
 
@@ -363,6 +391,9 @@ def _prints():
         (_changes_a_global, 3, "may not change SEEN"),
         (_assigns_a_global, 1, "may not change a global"),
         (_catches, 1, "'try:' is not part of"),
+        (_keeps_a_view, 2, "bit by bit"),
+        (_uses_a_zip_twice, 1, "bit by bit"),
+        (_filters_in_a_loop, 1, "bit by bit"),
         (_prints, 1, "cannot follow print"),
     ],
 )
@@ -371,6 +402,33 @@ def test_what_cannot_be_followed_is_refused_with_its_line(function, offset, mess
     with pytest.raises(ExactCardsError, match=f"^test_play.py:{line}, in {function.__name__}: .*{message}"):
         play(function)
     assert not SEEN
+
+
+def test_a_file_that_was_edited_after_loading_is_refused(folder):
+    game = runpy.run_path(folder("game.py", "from exactcards import roll\ndef game(): return roll([1, 2])\n"))["game"]
+    assert E(play(game).result) == Rational(3, 2)
+    folder("game.py", "from exactcards import roll\ndef game(): return roll([1, 200])\n")
+    with pytest.raises(ExactCardsError, match=r"game\.py has changed since game was loaded"):
+        play(game)
+
+
+Card = namedtuple("Card", "rank suit")
+
+
+def test_more_of_python():
+    def game(chance=1 / 3):
+        card = shuffled([Card(rank, "h") for rank in (3, 5)]).draw()
+        counts = (Counter("aab") + Counter("b") - Counter("a")).values()
+        pairs = zip([1], [2], strict=True)
+        best = max(-math.inf, sum(a * b for a, b in pairs))
+        return round(card.rank / 2) + sum(map(abs, counts)) + best + roll({1: chance, 0: 1 - chance})
+
+    assert E(play(game).result) == 2 + 3 + 2 + Rational(1, 3)
+
+
+def test_texts_that_only_look_alike_may_be_compared():
+    body = "run = ''.join(roll('RB') for _ in range(4))\nreturn run == 'RBBR' or roll(['card1', 'A']) in ['card2', 'a']"
+    assert P(game_of(body).result) == Rational(1, 16)
 
 
 def test_a_game_needs_its_source_and_play():

@@ -180,6 +180,7 @@ DIE = "def die():\n    n = roll(range(1, 7))\n    return n"
         ("a.html", f"<p>It is 3.5<!-- exact: {DIE}\nE(play(die).result) -->.</p>"),
         ("a.tex", f"% exact: {DIE}".replace("\n", "\n%") + "\n% a remark\n\\claim{3.5}{E(play(die).result)}"),
         ("a.tex", f"% exact: {DIE}".replace("\n", "\n% exact: ") + "\n\\claim{3.5}{E(play(die).result)}"),
+        ("a.tex", "% exact: t = 0\r\n% exact: for i in [1]:\r\n%  t += 1\r\n%\r\n%  t += 2.5\r\n%\r\n\\claim{3.5}{t}"),
         ("a.toml", f"let = '''\n{DIE}'''\n[[claim]]\nprinted = '3.5'\nquery = 'E(play(die).result)'"),
     ],
 )

@@ -35,8 +35,12 @@ _TOKENS = [
     r"(?P<kept>\\.)",
 ]
 # A def or a loop goes on in the comments below it that are indented, with or without their own "exact:".
+# Empty comments may stand between them.
 _OPENS_A_BLOCK = re.compile(r"(?:def|for|while|if)\b.*:\s*(?:#.*)?$")
-_LINE_OF_A_BLOCK = re.compile(r"(?:\r\n?|\n)[ \t]*%+(?: ?exact:)?+ ?+(?P<text>(?:[ \t]|el(?:se|if)\b.*:)[^\r\n]*)")
+_NEXT_COMMENT = r"(?:\r\n?|\n)[ \t]*%+(?: ?exact:)?+ ?+"
+_LINE_OF_A_BLOCK = re.compile(
+    rf"(?:{_NEXT_COMMENT}[ \t]*(?=[\r\n]))*{_NEXT_COMMENT}(?P<text>(?:[ \t]|el(?:se|if)\b[^\r\n]*:)[^\r\n]*)"
+)
 _MULTICOLUMN = re.compile(r"(?:\s|\\hline|\\[a-z]+rule)*\\multicolumn\{([1-9][0-9]?)\}")
 
 

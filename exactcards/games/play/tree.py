@@ -118,8 +118,6 @@ class GameTree:
 
     def _require_solvable(self) -> None:
         graph = self.graph
-        if all(result is None for result in graph.results.values()) and graph.results:
-            raise ExactCardsError(f"{self.name} returns nothing; end it with `return` and the value to ask about")
         if self.has_choices:
             has_symbols = any(type(weight) is RationalFunction for weights in graph.weights for weight in weights)
             amounts = [amount for part, slope in self._slopes.items() if slope for amount in graph.paid[part]]
