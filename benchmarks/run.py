@@ -44,7 +44,11 @@ def measure_here(name: str, side: str) -> None:
     gc.collect()
     gc.freeze()  # or a collection would sweep all that the imports made, at a time that differs by chance
     started = time.perf_counter()
-    answer = exactcards.evaluate(workload.query) if side == OURS else workload.peers[side]()
+    if side == OURS:
+        with exactcards.budget(seconds=120):
+            answer = exactcards.evaluate(workload.query)
+    else:
+        answer = workload.peers[side]()
     seconds = time.perf_counter() - started
     answer = answer if isinstance(answer, list) else [answer]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)

@@ -28,14 +28,16 @@ cards = [r + s for r in ranks for s in "cdhs"]
 tags = {{tag: [card for card in cards if tag in card] for tag in ranks + "cdhs"}}
 [E(deal_until({{card: 1 for card in cards}}, lambda h: all(h.count(t) >= 1 for t in tags), tags=tags).size)]"""
 
-MILLION = """
-def three_counters(goal):
-    a, b, c = 0, 0, 0
-    while max(a, b, c) < goal:
-        side = roll("aabc")
-        a, b, c = a + (side == "a"), b + (side == "b"), c + (side == "c")
-    return a == goal
-[P(play(three_counters, 100).result)]"""
+MATCH = """
+def match(points):
+    mine, yours = 0, 0
+    while mine < points and yours < points:
+        if roll(SERVE):
+            mine += 1
+        else:
+            yours += 1
+    return mine == points
+[P(play(match, 1000).result)]"""
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ WORKLOADS = {
     "mulligan": Workload(case("the best London")),
     "scry": Workload(case("scry")),
     "risk": Workload(case("Risk")),
-    "million": Workload(MILLION),
+    "million": Workload(MATCH.replace("SERVE", "[0, 1, 1]")),
+    "million-choices": Workload(MATCH.replace("SERVE", '[0, 1] if choose("ab") == "a" else [0, 0, 1]')),
     "race100": Workload(random_race(20)),
     "lattice100": Workload(lattice(100)),
     "set-free": Workload("[ways(set_pack().deal(k).sets == 0) for k in range(1, 22)]"),

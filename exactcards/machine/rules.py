@@ -8,18 +8,18 @@ from typing import Any
 from exactcards.cards.shuffled import BottomReached, bottom_order_is_kept
 from exactcards.cards.vocabulary import Question, Vocabulary, current_vocabulary
 from exactcards.machine.counters import Part, use_of_result
-from exactcards.machine.effects import END, START, Fork, Learner, Payout
+from exactcards.machine.effects import END, START, Learner, Payout
 from exactcards.machine.freezing import Freezer, thaw
 from exactcards.machine.outside import Outside
 from exactcards.machine.places import Frame, Place, State
-from exactcards.process.steps import Chance, Choice, Process, Stop, surely
+from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.query.changes import made_outside
 from exactcards.query.functions import Function
 from exactcards.questions.user_functions import comparing_outcomes
 from exactcards.runtime.context import setting
 from exactcards.runtime.limits import meter
 
-_LONGEST_RUN = range(1000)  # instructions without a state between them, so that an endless loop is seen to repeat
+_LONGEST_RUN = 1000  # instructions without a state between them, so that an endless loop is seen to repeat
 _MOST_EFFECTS = 50_000  # remembered for one place
 
 
@@ -65,25 +65,25 @@ class FunctionRules(Process[State]):
         place = state[0]
         if place is END:
             return Stop(thaw(state[1], {}))
-        if place is START or not place.stops:
-            return surely(*self._run_on(*self._first if place is START else (state, ())))
-        fork: Fork = place.effects.get(place.key(state)) or self._learn(state)
-        run_on = self._run_on
-        moves = [
-            (label, *run_on(rearrange(state + written), paid)) for label, rearrange, written, paid in fork.branches
-        ]
-        return Choice(moves, fork.view) if fork.is_choice else Chance(moves)
+        if place is START:
+            return Chance([self._move(1, *self._first)])
+        if not place.stops:
+            return Chance([self._move(1, state, ())])
+        branches, is_choice, view = place.effects.get(place.key(state)) or self._learn(state)
+        moves = []
+        for label, rearrange, written, paid in branches:
+            moves.append(self._move(label, rearrange(state + written), paid))
+        return Choice(moves, view) if is_choice else Chance(moves)
 
-    def _run_on(self, state: State, paid: Payout) -> tuple[State, Payout]:
-        """Return the next state at which the game may pause, and all that is paid until then."""
-        for _ in _LONGEST_RUN:
-            place = state[0]
-            if place.stops:
-                break
+    def _move(self, label: Any, state: State, paid: Payout) -> tuple[Any, State, Payout]:
+        """Return a move to the next state at which the game may pause, with all that is paid until then."""
+        steps = 0
+        while not (place := state[0]).stops and steps < _LONGEST_RUN:
             rearrange, written, more = place.effects.get(place.key(state)) or self._learn(state)
             state = rearrange(state + written)
             paid += more
-        return state, paid
+            steps += 1
+        return label, state, paid
 
     def _learn(self, state: State) -> Any:
         place: Place = state[0]

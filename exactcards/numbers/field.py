@@ -208,7 +208,7 @@ def expression(value: Scalar, conditions: Iterable[Condition] = ()) -> sympy.Exp
 
 def divide(top: Scalar, bottom: Scalar) -> Scalar:
     """Return a quotient in the field, also where both are ints."""
-    return top / (fmpq(bottom) if isinstance(bottom, int | fmpz) else bottom)
+    return top / (fmpq(bottom) if isinstance(bottom, (int, fmpz)) else bottom)
 
 
 def add_up(values: Iterable[Scalar]) -> Scalar:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic
 
 from exactcards.numbers.field import Scalar, divide
-from exactcards.process.steps import Chance, Process, State, Stop
+from exactcards.process.steps import Chance, Choice, Process, State, Stop
 from exactcards.runtime.limits import meter
 
 
@@ -23,39 +23,40 @@ class DecisionGraph(Generic[State]):
         self.options: dict[int, tuple[Hashable, ...]] = {}
         self.views: dict[int, Any] = {}
         self.results: dict[int, Any] = {}
+        self._copies: dict[Hashable, tuple[Any, ...]] = {}
 
     def explore(self, process: Process[State], advice: Callable[[list[State]], str] | None = None) -> None:
         """Fill the graph in. `advice` says what a user could do if the budget runs out, given the states so far."""
         gauge, states, numbers = meter(), self.states, {process.start: 0}
-        copies: dict[Hashable, Any] = {}  # most states have the same weights and events as many others
-        advise_at = 8
-        following: tuple[State, ...]
+        advise_at, all_options = 8, 0
         states.append(process.start)
         for number, state in enumerate(states):
             step = process.step(state)
-            if isinstance(step, Stop):
-                self.results[number], labels, following, events = step.result, (), (), ()
-            else:
-                labels, following, events = zip(*step.moves, strict=True)
+            labels, following, events = ((), (), ()) if isinstance(step, Stop) else zip(*step.moves, strict=True)
             targets: list[int] = []
             for target in following:
-                targets.append(found := numbers.setdefault(target, len(states)))
-                if found == len(states):
+                targets.append(numbers.setdefault(target, len(states)))
+                if targets[-1] == len(states):
                     states.append(target)
             self.targets.append(tuple(targets))
-            self.events.append(copies.setdefault(events, events))
-            if isinstance(step, Chance | Stop):
-                self.weights.append(copies.setdefault(labels, labels) if labels and type(labels[0]) is int else labels)
-            else:
-                self.weights.append(())
+            self.events.append(self._shared(events))
+            self.weights.append(self._shared(labels) if isinstance(step, Chance) else ())
+            if isinstance(step, Stop):
+                self.results[number] = step.result
+            elif isinstance(step, Choice):
                 self.options[number] = labels
+                all_options += len(labels)
                 if step.view is not None:
                     self.views[number] = step.view
             if advice and len(states) >= advise_at:
                 gauge.describe(gauge.doing, advice(states))
                 advise_at = 2 * len(states)
-            # A choice and the chance that follows it are one state to a player.
-            gauge.states(max(len(states) - len(self.options), len(self.options)))
+            # To a player, a choice and the chances that its options lead to are one state.
+            gauge.states(max(len(states) - all_options, len(self.options)))
+
+    def _shared(self, parts: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Return one copy of equal tuples, since most states have the same weights and events as many others."""
+        return self._copies.setdefault(parts, parts)
 
     def chances(self, state: int) -> list[Scalar]:
         """Return the probability of each move of a chance."""

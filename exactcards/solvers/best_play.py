@@ -8,7 +8,7 @@ strictly better, until none is. That last round is the proof: no way of playing 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from operator import mul
+from operator import add, mul
 from typing import Any
 
 from flint import fmpq
@@ -50,17 +50,19 @@ class _Solver:
             lambda events: [gain(event) if event else 0 for event in events]
         )
         self.values: list[Any] = [None] * len(graph.states)
+        self._some_may_not_end = False
 
     def one_step(self, i: int) -> Scalar | None:
         """Return the value of a state, from those of the states that it leads to."""
         graph = self._graph
-        if i in graph.options:
-            return max(move_values(graph, i, self.values, self._gain).values(), default=None)
-        weights, later = graph.weights[i], [self.values[j] for j in graph.targets[i]]
-        if any(value is None for value in later):
-            return None
-        total = sum(map(mul, weights, later), sum(map(mul, weights, self._gains(graph.events[i]))))
-        return divide(total, sum(weights))
+        weights, events = graph.weights[i], graph.events[i]
+        later = list(map(self.values.__getitem__, graph.targets[i]))
+        if self._some_may_not_end and any(value is None for value in later):
+            return None if weights else max(move_values(graph, i, self.values, self._gain).values(), default=None)
+        if not weights:
+            return max(map(add, later, self._gains(events)) if any(events) else later)
+        gained = sum(map(mul, weights, self._gains(events))) if any(events) else 0
+        return divide(sum(map(mul, weights, later), gained), sum(weights))
 
     def solve_cycles(self, component: list[int]) -> None:
         graph, values = self._graph, self.values
@@ -72,6 +74,7 @@ class _Solver:
 
         sure = ending(component, {})
         members = [i for i in component if i in sure]
+        self._some_may_not_end |= len(members) < len(component)
         picks = {i: sure[i] for i in members if i in graph.options}
         if picks:
             with suppress(OverflowError):

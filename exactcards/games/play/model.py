@@ -124,6 +124,9 @@ class PlayModel(Model):
             return chain.moments(substitute(x, nodes), substitute(by, nodes), order)
 
     def shortcut(self, question: Term) -> Law | None:
+        is_the_event = self.result._domain is EVENT and question is self.result._node
+        if is_the_event and (chance := self._mean_from_goal()) is not None:
+            return Law({1: chance, 0: 1 - chance})
         return self.through_joint(question, self._joint) if self._is_bounded(terms.leaves(question)) else None
 
     def _joint(self, quantities: tuple[Term, ...]) -> Law:
@@ -143,12 +146,20 @@ class PlayModel(Model):
             )
         )
 
+    def _mean_from_goal(self) -> Scalar | None:
+        """Return the mean result if the goal is a linear function of it, since best play has then found it already."""
+        line = self._tree.goal.line(0, [None]) if self._tree.has_choices else None
+        if not line or not line[1][None]:
+            return None
+        constant, slopes = line
+        return divide(self.best.values[0] - scalar(constant), scalar(slopes[None]))
+
     def mean_shortcut(self, x: Term) -> Scalar | None:
-        """The mean of a count needs no law. If the goal is a multiple of it, best play has found it already."""
+        """The mean of a count needs no law: one number for each state will do."""
         if x.op != "leaf" or x.key not in self._numeric or not all(map(_is_finite, self._ends(x.key))):
             return None
-        if x.key is None and self._tree.has_choices and (line := self._tree.goal.line(0, [None])) and line[1][None]:
-            return divide(self.best.values[0] - scalar(line[0]), scalar(line[1][None]))
+        if x.key is None and (mean := self._mean_from_goal()) is not None:
+            return mean
         if not self.is_running_total(x):
             return None
         played = self.best.played
