@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from exactcards.cards.bag import bag
 from exactcards.query import library
 from exactcards.query.compiler import Apply
-from exactcards.query.functions import FunctionCompiler
+from exactcards.query.function_compiler import FunctionCompiler
 from exactcards.query.values import SortedSet, as_key
 from exactcards.runtime.errors import ExactCardsError
 

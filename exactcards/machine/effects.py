@@ -1,12 +1,11 @@
 """Running one instruction on the values that it reads, to learn what it does to any state that holds them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
-from exactcards.cards.shuffled import ShuffledPile
 from exactcards.cards.vocabulary import Vocabulary
 from exactcards.machine.counters import Part, Rate
 from exactcards.machine.freezing import Freezer, thaw
@@ -32,13 +31,13 @@ Effect: TypeAlias = tuple[Rearrange, State, Payout]
 Scopes: TypeAlias = dict[int, Scope]  # by depth
 
 
-class _Outside:
+class _StartOrEnd:
     """The place of a game that has not begun, or that is over. The state of the latter holds only the result."""
 
     stops = True
 
 
-START, END = _Outside(), _Outside()
+START, END = _StartOrEnd(), _StartOrEnd()
 _ONLY_WRITTEN = itemgetter(-2, -1)
 
 
@@ -73,7 +72,7 @@ def _pay_out(values: list[Any], rates: Iterable[Rate | None]) -> Payout:
 
 
 class Learner:
-    """Runs instructions for one game."""
+    """Runs instructions for one game. The outcomes of a call share one thawed scope, since freezing only reads it."""
 
     def __init__(self, freezer: Freezer, words: Vocabulary) -> None:
         self._freezer, self._words = freezer, words
@@ -145,14 +144,13 @@ class Learner:
             view = View((*frame.calls, call), tuple(label for label, _ in options), seeing)
             branches = [(label, *giving(option)) for label, option in _distinct(options)]
             return Fork(branches, True, None if seeing is EVERYTHING else view)
-        if (
-            isinstance(function, Method)
-            and isinstance(pile := function.owner, ShuffledPile)
-            and function.name == "draw"
-        ):
-            require_changeable(pile)
-            draws = called(node, pile.draws, args, named)
-            return _chance((weight, giving(drawn)) for weight, drawn in _taking(pile, draws))
+        if isinstance(function, Method) and function.name == "draw":
+            require_changeable(pile := function.owner)
+            effects = []
+            for weight, drawn, left in called(node, pile.draws, args, named):
+                pile.layers = left
+                effects.append((weight, giving(drawn)))
+            return _chance(effects)
         if isinstance(function, Function):
             effect = self._entering(place, scopes, self.routines(function), function.scope_for(args, named))
         else:
@@ -181,12 +179,6 @@ def _paid_before_returning(frame: Frame, call: Instruction, scope: Scope) -> Pay
         return None
     rest = after.code(without_call)
     return _payout(rate, rest) if is_countable(rest) else None
-
-
-def _taking(pile: ShuffledPile, draws: Iterable[tuple[Scalar, Any, Any]]) -> Iterator[tuple[Scalar, Any]]:
-    """Yield each draw while the pile is as that draw leaves it."""
-    for weight, drawn, pile.layers in draws:
-        yield weight, drawn
 
 
 def _chance(effects: Iterable[tuple[Scalar, Effect]]) -> Fork:

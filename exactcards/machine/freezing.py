@@ -79,7 +79,8 @@ class Freezer:
             return frozen, _NONE
         self._labels.clear()
         self._labelled.clear()
-        for place, self._variable in enumerate(variables):
+        for place, variable in enumerate(variables):  # again, now that it is known which values need a label
+            self._variable = variable
             frozen[place] = self._frozen(values[place])
         return frozen, frozenset(self._labelled)
 
@@ -92,6 +93,8 @@ class Freezer:
         if kind is tuple:
             meter().tick()
             return tuple(map(self._frozen, value))
+        if isinstance(value, tuple):  # a named one
+            return self._one(kind, parts := self._frozen(tuple(value)), None, parts)
         if (kind not in _CARDS and kind not in _SHAPES) or id(value) in self._constants:
             return value if isinstance(value, Hashable) else self._one(None, id(value), None, value)
         label = None
@@ -119,6 +122,8 @@ def thaw(frozen: Any, labelled: dict[Hashable, Any]) -> Any:
     kind = frozen.kind
     if kind is None or kind is _AGAIN:
         return frozen.parts if kind is None else labelled[frozen.label]
+    if issubclass(kind, tuple):
+        return tuple.__new__(kind, thaw(frozen.parts, labelled))
     value = labelled[frozen.label] = kind.__new__(kind)
     if kind in _CARDS:
         setattr(value, _CARDS[kind], frozen.parts)

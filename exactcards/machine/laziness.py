@@ -5,7 +5,7 @@
 
 import ast
 
-from exactcards.query.functions import uses_up
+from exactcards.query.function_compiler import uses_up
 from exactcards.query.methods import changed_in_place
 from exactcards.query.scopes import FunctionNode
 from exactcards.query.source import Source

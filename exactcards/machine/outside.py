@@ -23,8 +23,10 @@ from exactcards.machine.python_source import source_of
 from exactcards.machine.stand_ins import STAND_INS
 from exactcards.query.access import Namespace
 from exactcards.query.changes import cannot_change
-from exactcards.query.compiler import TOP, Lambda
-from exactcards.query.functions import Cell, Definition, Function, FunctionCompiler, global_value
+from exactcards.query.compiler import TOP
+from exactcards.query.function_compiler import FunctionCompiler
+from exactcards.query.functions import Cell, Definition, Function, global_value
+from exactcards.query.lambdas import Lambda
 from exactcards.query.methods import Method
 from exactcards.query.scopes import FunctionNode, defaults
 from exactcards.query.source import Source

@@ -1,6 +1,8 @@
 """Where a game stands: at which instruction, within which calls. That decides which variables its state holds.
 
-A state is a tuple of its Place and the frozen value of each of that place's `slots`.
+A state is a tuple of its Place and the frozen value of each of that place's `slots`. An instruction writes only some
+of those, and the rest are carried over. So `held += die` takes (place, banked, held, die) to the next state by adding
+(next place, new held) at the end, and picking (next place, banked, new held) out of that. The pick is a `Rearrange`.
 """
 
 from collections.abc import Callable, Hashable, Mapping

@@ -13,6 +13,7 @@ from exactcards.query import library, operators
 from exactcards.query.access import attribute
 from exactcards.query.changes import assign_item
 from exactcards.query.f_strings import formatted
+from exactcards.query.lambdas import Lambda
 from exactcards.query.scopes import defaults
 from exactcards.query.source import Source
 from exactcards.query.values import OrderedSet, as_key, items, kind, taken
@@ -49,33 +50,6 @@ def undefined(name: str, known: Iterable[object]) -> ExactCardsError:
     names = [other for other in (*known, *library.NAMES) if isinstance(other, str) and other.isidentifier()]
     hint = "did you mean x ** 0.5?" if name == "sqrt" else suggestion(name, names)
     return ExactCardsError(f"the name {name!r} is not defined; {hint if 'mean' in hint else 'assign it first'}")
-
-
-class Lambda:
-    """A lambda outside any `def`. In `kept` it has the values that its names had when it was made."""
-
-    def __init__(self, node: ast.Lambda, source: Source, body: Code, defaults: Scope, kept: Scope) -> None:
-        self.node, self.source, self.defaults, self.kept = node, source, defaults, kept
-        self._parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
-        self._rest, self._body = node.args.vararg.arg if node.args.vararg else None, body
-
-    def __repr__(self) -> str:
-        return "<a function>"
-
-    def __call__(self, *args: object, **named: object) -> Any:
-        meter().tick()
-        parameters = self._parameters
-        given = dict(zip(parameters, args, strict=False))
-        if named or self._rest or len(args) != len(parameters):
-            fits = named.keys() <= set(parameters[len(args) :]) and (self._rest or len(args) <= len(parameters))
-            given = self.defaults | given | named
-            if not fits or len(given) < len(parameters):
-                raise ExactCardsError(
-                    f"a lambda of ({', '.join(parameters)}) was called with {len(args) + len(named)} values"
-                )
-            if self._rest:
-                given[self._rest] = args[len(parameters) :]
-        return self._body(self.kept | given)
 
 
 class Compiler:

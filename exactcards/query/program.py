@@ -6,7 +6,8 @@ from typing import Any
 
 from exactcards.numbers.conditions import keeping_assumptions
 from exactcards.query.compiler import Scope
-from exactcards.query.functions import Function, QueryCompiler, separate
+from exactcards.query.function_compiler import QueryCompiler
+from exactcards.query.functions import Function, separate
 from exactcards.query.instructions import Linker, run
 from exactcards.query.methods import GIVE_NOTHING, changed_in_place
 from exactcards.query.scopes import assigned_names, own_nodes

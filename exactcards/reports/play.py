@@ -53,21 +53,34 @@ def _game(file: str, args: tuple[str, ...], goal: str | None, names: dict[str, A
     name = _last_function(program, file)
     program.run(scope)
     values = [_argument(arg, scope) for arg in args]
+    if goal is None:
+        return ec.play(scope[name], *values)
     with located("--goal"):
-        function = goal and Program(goal if goal.lstrip().startswith("lambda") else f"lambda result: {goal}").value(
-            scope
-        )
-    return ec.play(scope[name], *values, goal=function or None)
+        function = Program(goal if goal.lstrip().startswith("lambda") else f"lambda result: {goal}").value(scope)
+    return ec.play(scope[name], *values, goal=function)
 
 
-def _distribution(x: Variable, mean: Any, upto: int | None) -> Distribution | None:
+def _distribution(x: Variable, upto: int | None) -> Distribution | None:
     """Return a distribution, with one last row for the rest if it has no end. Return None if it has no beginning."""
-    if mean is None:
+    if x._domain is EVENT or not isinstance(x._domain, Numbers):
         return ec.distribution(x)
-    for cut_off in [None, 2 * int(mean) + 4 if is_rational(mean) else 10] if upto is None else [upto]:
+    if upto is None:
         with suppress(Unbounded):
-            return ec.distribution(x, upto=cut_off)
+            return ec.distribution(x)
+        mean = ec.E(x)
+        upto = 2 * int(mean) + 4 if is_rational(mean) else 10
+    with suppress(Unbounded):
+        return ec.distribution(x, upto=upto)
     return None
+
+
+def _means(game: Game, parts: dict[str, Variable], without_table: list[str]) -> list[Table]:
+    means = {name: ec.E(x) for name, x in parts.items() if isinstance(x._domain, Numbers)}
+    notes = [f"{name} has no least value, so it has no table." for name in without_table]
+    if game._tree.has_choices and not game.strategy:
+        notes.append("To see the best option at each choice, give choose a seeing=.")
+    rows = [[name, decimal_cell(mean, 10), mean] for name, mean in means.items()]
+    return [Table(["mean of", "decimal", "exact"], rows, notes=notes)] if rows else []
 
 
 def _choices(game: Game) -> list[Table]:
@@ -79,6 +92,19 @@ def _choices(game: Game) -> list[Table]:
     with suppress(SeveralSituations):
         tables.append(replace(game.options._table(), title="The first choice"))
     return tables
+
+
+def _draw(game: Game, chances: dict[str, Distribution], file: str) -> None:
+    if game.strategy:
+        game.strategy.plot(file, title=f"Best play in {game._tree.name}")
+        return
+    if not chances:
+        raise ExactCardsError("this game has neither a strategy nor a distribution to draw; drop --plot")
+    series = {
+        "" if name == "result" else name: {plain_text(x, 8): p for x, p in distribution._numeric("a plot").items()}
+        for name, distribution in chances.items()
+    }
+    common.draw(file, "bars", series, title=game._tree.name, across="result")
 
 
 def report(
@@ -95,29 +121,13 @@ def report(
     with metered():
         game = _game(file, args, goal, names)
         parts = {f"result[{i}]": part for i, part in enumerate(game.result._parts())} or {"result": game.result}
-        means = {name: ec.E(x) for name, x in parts.items() if isinstance(x._domain, Numbers)}
-        found = {
-            name: _distribution(x, None if x._domain is EVENT else means.get(name), upto) for name, x in parts.items()
-        }
-        chances = {name: distribution for name, distribution in found.items() if distribution}
+        chances = {name: found for name, x in parts.items() if (found := _distribution(x, upto))}
         tables = []
         for name, distribution in chances.items():
             table = distribution._table(bars=form == "text")
             tables.append(Table([name, *table.headings[1:]], table.rows))
-        notes = [f"{name} has no least value, so it has no table." for name in found if name not in chances]
-        if game._tree.has_choices and not game.strategy:
-            notes.append("To see the best option at each choice, give choose a seeing=.")
-        if means or notes:
-            rows = [[name, decimal_cell(mean, 10), mean] for name, mean in means.items()]
-            tables.append(Table(["mean of", "decimal", "exact"], rows, notes=notes))
+        tables += _means(game, parts, [name for name in parts if name not in chances])
         text = common.written([*tables, *_choices(game)], form)
-    if plot and game.strategy:
-        game.strategy.plot(plot, title=f"Best play in {game._tree.name}")
-    elif plot:
-        series = {name: {plain_text(x, 8): p for x, p in d._numeric("a plot").items()} for name, d in chances.items()}
-        if not series:
-            raise ExactCardsError("this game has neither a strategy nor a distribution to draw; drop --plot")
-        common.draw(
-            plot, "bars", series if len(parts) > 1 else {"": series["result"]}, title=game._tree.name, across="result"
-        )
+    if plot:
+        _draw(game, chances, plot)
     return text

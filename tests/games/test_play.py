@@ -131,6 +131,18 @@ def test_questions_about_an_unbounded_counter():
         distribution(left)
 
 
+def test_a_count_that_moves_with_the_state_has_a_distribution():
+    def ruin(money):
+        won = 0
+        while 0 < money < 5:
+            step = roll([-1, 1])
+            money += step
+            won += step
+        return won
+
+    assert dict(distribution(play(ruin, 2).result)) == {-2: Rational(3, 5), 3: Rational(2, 5)}
+
+
 def test_a_goal_that_is_not_linear_makes_the_counter_part_of_the_state():
     def bets():
         won = 0
@@ -424,6 +436,16 @@ def test_more_of_python():
         return round(card.rank / 2) + sum(map(abs, counts)) + best + roll({1: chance, 0: 1 - chance})
 
     assert E(play(game).result) == 2 + 3 + 2 + Rational(1, 3)
+
+
+def test_a_named_tuple_may_hold_what_changes():
+    def game():
+        ranks = []
+        card = Card(ranks, "h")
+        ranks.append(roll([1, 3]))
+        return card.rank[0]
+
+    assert E(play(game).result) == 2
 
 
 def test_texts_that_only_look_alike_may_be_compared():

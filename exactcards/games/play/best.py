@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from exactcards.games.play.tree import GameTree, PayingGraph, explored
+from exactcards.games.play.paying_graph import PayingGraph, explored
+from exactcards.games.play.tree import GameTree
 from exactcards.numbers.field import Scalar
 from exactcards.runtime.method import by_graph
 from exactcards.solvers import best_play

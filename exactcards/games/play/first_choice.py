@@ -6,7 +6,8 @@ from typing import Any
 import sympy
 
 from exactcards.games.play.best import BestPlay
-from exactcards.games.play.tree import GameTree, explored
+from exactcards.games.play.paying_graph import explored
+from exactcards.games.play.tree import GameTree
 from exactcards.machine.describing import where
 from exactcards.numbers.exact import outcome
 from exactcards.numbers.field import Scalar, expression

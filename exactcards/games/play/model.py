@@ -6,8 +6,9 @@ from typing import Any
 
 from exactcards.games.chain.model import END, ChainModel
 from exactcards.games.play.best import BestPlay
+from exactcards.games.play.paying_graph import PayingGraph
 from exactcards.games.play.results import amount_in, domain_for, is_number, part_of, with_totals
-from exactcards.games.play.tree import GameTree, PayingGraph
+from exactcards.games.play.tree import GameTree
 from exactcards.machine.counters import MOST_PARTS, Part
 from exactcards.machine.effects import Payout
 from exactcards.numbers import arithmetic

@@ -2,66 +2,31 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property, partial
-from typing import Any, Generic
+from functools import cache, partial
+from typing import Any
 
 from exactcards.cards.shuffled import BottomReached
 from exactcards.games.play.goal import Goal
+from exactcards.games.play.paying_graph import PayingGraph
 from exactcards.games.play.results import amount_in
 from exactcards.machine.counters import Part
 from exactcards.machine.describing import advice_on_size, values_taken, where
 from exactcards.machine.effects import Payout
 from exactcards.machine.outside import Outside
 from exactcards.machine.rules import FunctionRules
-from exactcards.numbers.exact import Number, is_rational
+from exactcards.numbers.exact import is_rational
 from exactcards.numbers.field import RationalFunction, Scalar, int_or_scalar, scalar
-from exactcards.process.decisions import DecisionGraph
-from exactcards.process.steps import Process, State
 from exactcards.query.functions import Function
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import collecting_garbage_rarely, meter
 from exactcards.solvers.beliefs import look_alikes
-from exactcards.solvers.linear import components
-
-
-class PayingGraph(DecisionGraph[State], Generic[State]):
-    """A graph whose events are payouts."""
-
-    @cached_property
-    def components(self) -> list[list[int]]:
-        return components(self.targets)
-
-    @cached_property
-    def cycles(self) -> list[list[int]]:
-        return [part for part in self.components if len(part) > 1 or part[0] in self.targets[part[0]]]
-
-    @cached_property
-    def paid(self) -> dict[Part, list[Number]]:
-        """The amounts that one move can add to each part of the result that is counted."""
-        payouts = {event for events in {id(events): events for events in self.events}.values() for event in events}
-        parts = dict.fromkeys(part for event in payouts if event for part, _ in event)
-        amounts = {part: [a for event in payouts if event and (a := amount_in(event, part)) != 0] for part in parts}
-        return {part: amounts[part] for part in sorted(parts, key=str) if amounts[part]}
-
-    @cached_property
-    def paid_in_loops(self) -> dict[Part, set[Number]]:
-        """The same for the moves that can be made again and again."""
-        payouts = set()
-        for members in self.cycles:
-            inside = set(members)
-            payouts |= {e for i in members for j, e in zip(self.targets[i], self.events[i], strict=True) if j in inside}
-        amounts = {part: {amount_in(event, part) for event in payouts if event} - {0} for part in self.paid}
-        return {part: some for part, some in amounts.items() if some}
-
-
-def explored(process: Process[State]) -> PayingGraph[State]:
-    graph = PayingGraph[State]()
-    graph.explore(process)
-    return graph
 
 
 class GameTree:
-    """The `graph` of a function's game. If it has choices, `gain` and `worth` give the goal of payouts and results."""
+    """The `graph` of a function's game. If it has choices, `gain` and `worth` give the goal of payouts and results.
+
+    It is first explored with every counter paid out, and then again if one turns out to belong in the state.
+    """
 
     def __init__(self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal) -> None:
         self.name, self.goal = function.definition.name, goal
@@ -72,13 +37,16 @@ class GameTree:
             self.has_choices = any(len(options) > 1 for options in self.graph.options.values())
             self._slopes = goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
             not_linear = {part for part, slope in self._slopes.items() if slope is None}
-            if not not_linear:
-                break
             self._require_bounded(not_linear)
-            in_state |= not_linear
+            # A count that goes up and down in step with the state has a bound, which only shows if it is in the state.
+            to_keep = not_linear | set(filter(self.graph.loops_cancel, self.graph.paid_in_loops))
+            if not to_keep:
+                break
+            in_state |= to_keep
         self.gain = cache(self._gain)
         with self.working("exploring"):
-            self._worths = {result: scalar(goal.of(result)) for result in self._results_to_compare()}
+            results = self.graph.results.values() if self.has_choices else []
+            self._worths = {result: scalar(goal.of(result)) for result in results}
             self._look_alikes = look_alikes(self.graph) if self.has_choices else []
             self.hides = bool(self._look_alikes)
             self._require_solvable()
@@ -98,9 +66,6 @@ class GameTree:
         """Describe some work on the game. If it is refused, the message says which variables make the game large."""
         with meter().task(f"{doing} {self.name}", self._advice), collecting_garbage_rarely():
             yield
-
-    def _results_to_compare(self) -> list[object]:
-        return list(self.graph.results.values()) if self.has_choices else []
 
     def _gain(self, paid: Payout) -> Scalar:
         return int_or_scalar(sum(slope * amount_in(paid, part) for part, slope in self._slopes.items() if slope))
