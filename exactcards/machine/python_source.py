@@ -41,12 +41,19 @@ def _was_edited(code: CodeType, source: Source) -> bool:
     """Return whether a function's file was saved while this program ran, and now gives other code for it."""
     import psutil
 
-    if not os.path.isfile(code.co_filename) or os.path.getmtime(code.co_filename) < psutil.Process().create_time():
+    if os.path.getmtime(code.co_filename) < psutil.Process().create_time():
         return False
     codes = [InspectLoader.source_to_code(source.text, code.co_filename)]
     for outer in codes:
         codes += [inner for inner in outer.co_consts if isinstance(inner, CodeType)]
     return code not in codes
+
+
+def _no_source(code: CodeType) -> ExactCardsError:
+    return ExactCardsError(
+        f"the source of {code.co_name} cannot be found, and play needs it; put the function in a file or in a "
+        "notebook cell with no %% magic, or pass its text to exactcards.evaluate"
+    )
 
 
 def source_of(code: CodeType) -> tuple[Source, FunctionNode]:
@@ -56,14 +63,13 @@ def source_of(code: CodeType) -> tuple[Source, FunctionNode]:
         lines = linecache.getlines(code.co_filename) or inspect.findsource(code)[0]  # the latter knows more prompts
         source = _parsed("".join(lines), os.path.basename(code.co_filename))
     except (OSError, SyntaxError):
-        raise ExactCardsError(
-            f"the source of {code.co_name} cannot be found, and play needs it; put the function in a file or a "
-            "notebook cell with no %% magic, or pass its text to exactcards.evaluate"
-        ) from None
+        raise _no_source(code) from None
     nodes = [node for statement in source.statements for node in ast.walk(statement) if isinstance(node, FunctionNode)]
     found = [node for node in nodes if _is_text_of(node, code)]
     if len(found) > 1:  # several lambdas on one line; an outer one holds the code of those inside it too
         found = [node for node in found if _holds(node, code)][-1:]
-    if not found or _was_edited(code, source):
+    if os.path.isfile(code.co_filename) and (not found or _was_edited(code, source)):
         raise ExactCardsError(f"{source.file} has changed since {code.co_name} was loaded from it; load it again")
+    if not found:
+        raise _no_source(code)
     return source, found[0]

@@ -1,6 +1,7 @@
 """A whole query: statements, and perhaps a last expression."""
 
 import ast
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,12 +10,14 @@ from exactcards.query.compiler import Scope
 from exactcards.query.function_compiler import QueryCompiler
 from exactcards.query.functions import Function, separate
 from exactcards.query.instructions import Linker, run
-from exactcards.query.methods import GIVE_NOTHING, changed_in_place
+from exactcards.query.methods import CHANGING, GIVE_NOTHING, changed_in_place
 from exactcards.query.scopes import assigned_names, own_nodes
 from exactcards.query.source import read_query
 from exactcards.query.values import handed_out, imported
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import metered
+
+_WORD = re.compile(r"\w+")
 
 
 def names_changed(statements: list[ast.stmt]) -> list[str]:
@@ -37,9 +40,12 @@ class Program:
             self._entry = Linker(QueryCompiler(self.source)).entry(
                 self.statements[:-1] if self.has_value else self.statements, value if self.has_value else None
             )
-        nodes = [node for statement in self.statements for node in ast.walk(statement)]
-        self._names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        self._changes_values = bool(changed_in_place(nodes))
+        self._words = set(_WORD.findall(self.text))
+        has_statements = len(self.statements) > self.has_value
+        nodes = (node for statement in self.statements for node in ast.walk(statement))
+        self._changes_values = (has_statements or not self._words.isdisjoint(CHANGING)) and bool(
+            changed_in_place(nodes)
+        )
 
     def run(self, scope: Scope) -> Any:
         """Run the query, leaving its assignments in `scope`, and return its value if it has one."""
@@ -51,7 +57,7 @@ class Program:
         if not self.has_value:
             raise ExactCardsError("the query has no value; end it with an expression, such as P(x >= 1)")
         with metered():
-            calls_a_def = any(type(scope.get(name)) is Function for name in self._names)
+            calls_a_def = any(type(scope.get(name)) is Function for name in self._words)
             return handed_out(self.run(separate(scope) if calls_a_def or self._changes_values else dict(scope)))
 
 
