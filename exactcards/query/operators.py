@@ -13,6 +13,7 @@ from exactcards.cards.vocabulary import note_unequal
 from exactcards.numbers import arithmetic
 from exactcards.numbers.algebra import same_formula
 from exactcards.numbers.exact import is_symbolic, outcome
+from exactcards.output.render import Shown
 from exactcards.query.values import SortedSet, as_key, for_python, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import Addable, GameObject
@@ -242,7 +243,8 @@ def subscript(container: Any, key: Any) -> Any:
         raise ExactCardsError("a pile or a bag has no places to index; use .draw(), or index sorted(bag)")
     if isinstance(container, Mapping):
         try:
-            return taken(container[key if isinstance(key, slice) else outcome(key)])
+            reads_its_keys = isinstance(container, Shown)  # as a distribution and a strategy do
+            return taken(container[key if reads_its_keys or isinstance(key, slice) else outcome(key)])
         except ExactCardsError:
             raise
         except KeyError:

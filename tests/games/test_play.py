@@ -185,6 +185,11 @@ def test_a_strategy():
     ]
 
 
+def test_a_strategy_is_looked_up_with_what_the_choice_sees():
+    game = game_of("hand = shuffled(list('aab')).draw(2)\nreturn choose(hand, seeing=(1, hand)) == 'b'")
+    assert evaluate("[s[1, bag('ba')], s[1, ['a', 'a']]]", {"s": game.strategy}) == ["b", "a"]
+
+
 def test_a_strategy_covers_what_only_bad_play_reaches_and_prefers_an_option_that_is_always_best():
     game = game_of("""
         x = choose([1, 0], seeing="first")

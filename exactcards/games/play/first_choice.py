@@ -9,7 +9,7 @@ from exactcards.games.play.best import BestPlay
 from exactcards.games.play.paying_graph import explored
 from exactcards.games.play.tree import GameTree
 from exactcards.machine.describing import where
-from exactcards.numbers.exact import outcome
+from exactcards.machine.results import as_label
 from exactcards.numbers.field import Scalar, expression
 from exactcards.output.render import Shown, Table, decimal_cell
 from exactcards.process.steps import Chance, Process, Stop
@@ -29,11 +29,11 @@ class Options(Shown, Mapping[Any, sympy.Expr]):
         self._values = values
 
     def __getitem__(self, option: object) -> sympy.Expr:
-        if outcome(option) not in self._values:
+        if as_label(option) not in self._values:
             raise NotAKey(
                 f"{shown(option)} is no option of the first choice that surely ends; {suggestion(option, self)}"
             )
-        return self._values[outcome(option)]
+        return self._values[as_label(option)]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._values)

@@ -8,7 +8,7 @@ from typing import Any
 
 from exactcards.cards.order import in_order
 from exactcards.games.play.best import BestPlay
-from exactcards.numbers.exact import outcome
+from exactcards.machine.results import as_label
 from exactcards.output.render import Shown, Table, plain_text
 from exactcards.runtime.errors import ExactCardsError, NotAKey, shown, suggestion
 
@@ -48,9 +48,9 @@ class Strategy(Shown, Mapping[Any, Any]):
     def __getitem__(self, seeing: object) -> Any:
         if not self._options:
             raise NotAKey("no choice of this game has seeing=, so it has no strategy to look up; add that to choose")
-        if outcome(seeing) not in self._options:
+        if as_label(seeing) not in self._options:
             raise NotAKey(f"no choice of this game ever sees {shown(seeing)}; {suggestion(seeing, self._options)}")
-        first, *others = self._options[outcome(seeing)]
+        first, *others = self._options[as_label(seeing)]
         if others:
             raise ExactCardsError(
                 f"the best option for {shown(seeing)} depends on the history: it is "
@@ -59,7 +59,7 @@ class Strategy(Shown, Mapping[Any, Any]):
         return first
 
     def __contains__(self, seeing: object) -> bool:
-        return outcome(seeing) in self._options
+        return as_label(seeing) in self._options
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._options)
