@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from exactcards.cards.lists import DeckList, read_deck
 from exactcards.query import Program, names_changed
 from exactcards.query.library import look_up
+from exactcards.query.scopes import names_in
 
 # Cards that are put back are as good as a deck with this many copies of each: the difference is in the 40th digit.
 _ENDLESS = 10**40
@@ -32,23 +33,19 @@ class Variant(NamedTuple):
 Attempt = Callable[[], Variant]
 
 
-def _names_in(statement: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
-
-
 def _needed(program: list[str]) -> list[ast.stmt]:
     """Return the statements that the last one may depend on, and itself."""
     *earlier, last = [statement for text in program for statement in Program(text).statements]
-    found, wanted = [last], _names_in(last)
+    found, wanted = [last], names_in(last)
     # A def looks its globals up when it is called, so they may be assigned after it.
-    late = set().union(*(_names_in(statement) for statement in earlier if isinstance(statement, ast.FunctionDef)))
+    late = set().union(*(names_in(statement) for statement in earlier if isinstance(statement, ast.FunctionDef)))
     for statement in reversed(earlier):
         if (changed := set(names_changed([statement]))) & (wanted | late):
             found.append(statement)
             if isinstance(statement, ast.Assign) and all(isinstance(t, ast.Name) for t in statement.targets):
-                wanted = wanted - changed | _names_in(statement.value)
+                wanted = wanted - changed | names_in(statement.value)
             else:
-                wanted |= _names_in(statement)
+                wanted |= names_in(statement)
     return found[::-1]
 
 
@@ -163,7 +160,7 @@ def attempts(program: list[str], scope: Mapping[str, object]) -> Iterator[Attemp
                     text = _text(in_query if statement is statements[-1] else statements)
                 yield partial(_by_text, words, text, scope)
     text = _text(statements)
-    if any(_names_in(statement) & {"deal", "race", "dominion"} for statement in statements):
+    if any(names_in(statement) & {"deal", "race", "dominion"} for statement in statements):
         yield partial(_by_rules, _OtherRules.replacement, text, scope)
         for rule in (_OtherRules.hand_size, _OtherRules.deck_size):
             yield from (partial(_by_rules, partial(rule, change=change), text, scope) for change in (1, -1))

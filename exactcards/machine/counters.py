@@ -11,7 +11,7 @@ import ast
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from exactcards.machine.hoisting import call_parts
+from exactcards.machine.hoisting import target_and_call
 from exactcards.machine.needs import assigns, reads
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
@@ -96,13 +96,13 @@ class Counters:
     def passes_on(self, call: Instruction) -> bool:
         """Return whether the value of a call is returned at once, as it is."""
         (after,), local = call.following, self._scopes.local
-        return after.kind is Kind.RETURN and local.get(after.node, 0) is local.get(call_parts(call)[0])
+        return after.kind is Kind.RETURN and local.get(after.node, 0) is local.get(target_and_call(call)[0])
 
     def use_of_value(self, call: Instruction) -> Use:
         if self.passes_on(call):
             return self.returned
         after = self.rates.get(call.following[0])
-        return Use() if after is None else self._use_of(call_parts(call)[0], after)
+        return Use() if after is None else self._use_of(target_and_call(call)[0], after)
 
     def _use_of(self, target: ast.expr, after: Rates) -> Use:
         """Return the use of a value that is assigned to a target."""
@@ -128,7 +128,7 @@ class Counters:
         if instruction.kind is Kind.RETURN:
             self._spread(node, self.returned, rates)
         elif instruction.kind is Kind.CALL:
-            _, call = call_parts(instruction)
+            _, call = target_and_call(instruction)
             if (uses := self._code.argument_uses(call, self.use_of_value(instruction))) is None:
                 return None
             for operand in [call.func, *call.args, *(keyword.value for keyword in call.keywords)]:

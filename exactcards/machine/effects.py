@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from exactcards.cards.vocabulary import Vocabulary
 from exactcards.machine.counters import Part, Rate
 from exactcards.machine.freezing import Freezer, thaw
-from exactcards.machine.hoisting import call_parts
+from exactcards.machine.hoisting import target_and_call
 from exactcards.machine.moves import EVERYTHING, choose, labelled_options, roll, weighted_outcomes
 from exactcards.machine.places import Frame, Place, Rearrange, State
 from exactcards.machine.results import as_result
@@ -132,7 +132,7 @@ class Learner:
 
     def _call(self, place: Place, scopes: Scopes, function: Any, args: list[Any], named: dict[str, Any]) -> Any:
         frame, call = place.frame, place.instruction
-        _, node = call_parts(call)
+        _, node = target_and_call(call)
         giving = partial(self._giving, place, frame, call, scopes)
         if function is roll:
             outcomes = called(node, weighted_outcomes, args, named)

@@ -21,7 +21,7 @@ Node = TypeVar("Node", bound=ast.AST)
 _TOO_DEEP = "draw, roll or choose in a statement before this one"
 
 
-def call_parts(instruction: Instruction) -> tuple[ast.expr, ast.Call]:
+def target_and_call(instruction: Instruction) -> tuple[ast.expr, ast.Call]:
     """Return the target and the call of an instruction of the kind CALL."""
     node = instruction.node
     assert isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)

@@ -19,9 +19,8 @@ def _is_lazy(call: ast.Call, parent: ast.AST, function: FunctionNode) -> bool:
             return not uses_up(parent)
         case ast.Name("zip" | "enumerate" | "reversed") if stored:
             uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == stored.id and n is not stored]
-            return len(uses) > 1 or any(
-                getattr(arg, "id", None) in changed_in_place(ast.walk(function)) for arg in call.args
-            )
+            changed = changed_in_place(ast.walk(function))
+            return len(uses) > 1 or any(isinstance(arg, ast.Name) and arg.id in changed for arg in call.args)
         case ast.Attribute(ast.Name(mapping), "keys" | "values" | "items") if stored:
             return mapping in changed_in_place(ast.walk(function))
     return False

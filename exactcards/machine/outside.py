@@ -3,7 +3,6 @@
 Each is copied on first use, with exact numbers, and with every function in a form that can be followed.
 """
 
-import ast
 import builtins
 import math
 import sys
@@ -28,7 +27,7 @@ from exactcards.query.function_compiler import FunctionCompiler
 from exactcards.query.functions import Cell, Definition, Function, global_value
 from exactcards.query.lambdas import Lambda
 from exactcards.query.methods import Method
-from exactcards.query.scopes import FunctionNode, defaults
+from exactcards.query.scopes import FunctionNode, defaults, names_in
 from exactcards.query.source import Source
 from exactcards.query.values import OrderedSet, PythonFunction, SortedSet, taken
 from exactcards.runtime.errors import ExactCardsError, located
@@ -100,7 +99,7 @@ def _exact_defaults(definition: Definition, values: list[object]) -> tuple[tuple
     """Return the defaults of a Python function. One such as 1/3, which Python has rounded, is worked out again."""
     found = []
     for (name, node), value in zip(defaults(definition.node).items(), values, strict=True):
-        is_arithmetic = isinstance(value, float) and not any(isinstance(part, ast.Name) for part in ast.walk(node))
+        is_arithmetic = isinstance(value, float) and not names_in(node)
         found.append((name, definition.compiler(node)({}) if is_arithmetic else value))
     return tuple(found)
 

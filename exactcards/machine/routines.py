@@ -11,7 +11,7 @@ import sympy
 
 from exactcards.machine.callees import Callees
 from exactcards.machine.counters import Counters, Use
-from exactcards.machine.hoisting import HoistingLinker, call_parts
+from exactcards.machine.hoisting import HoistingLinker, target_and_call
 from exactcards.machine.needs import needed
 from exactcards.numbers.exact import Number
 from exactcards.query.compiler import TOP
@@ -46,7 +46,7 @@ class Routine:
         self.stops: set[Instruction] = set()  # the calls that are not known to be of a helper
         for instruction in reachable(self.entry):
             if instruction.kind is Kind.CALL:
-                target, call = call_parts(instruction)
+                target, call = target_and_call(instruction)
                 self.assigner[instruction] = self.definition.compiler.assigner(target)
                 if not isinstance(self._callees.callee(call.func), Function):
                     self.stops.add(instruction)

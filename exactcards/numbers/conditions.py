@@ -7,8 +7,8 @@ whole, and no count or probability is negative. Formulas keep their assumptions 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias
@@ -16,6 +16,7 @@ from typing import Any, ClassVar, TypeAlias
 import sympy
 from sympy.logic.boolalg import BooleanFunction
 
+from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError
 
 Condition: TypeAlias = sympy.logic.boolalg.Boolean
@@ -53,14 +54,9 @@ class Possible(Assumption):
         return sympy.S(not value.is_zero) if value.is_number else None
 
 
-@contextmanager
-def keeping_assumptions(keep: bool) -> Iterator[None]:
+def keeping_assumptions(keep: bool) -> AbstractContextManager[None]:
     """Say whether the formulas that are made inside keep their assumptions."""
-    token = _keeping.set(keep)
-    try:
-        yield
-    finally:
-        _keeping.reset(token)
+    return setting(_keeping, keep)
 
 
 def conjuncts(condition: Condition) -> tuple[Condition, ...]:

@@ -1,6 +1,6 @@
 """A process written out with its choices still open, and with the event of every move."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, Generic
 
 from exactcards.numbers.field import Scalar, divide
@@ -57,6 +57,10 @@ class DecisionGraph(Generic[State]):
     def _shared(self, parts: tuple[Any, ...]) -> tuple[Any, ...]:
         """Return one copy of equal tuples, since most states have the same weights and events as many others."""
         return self._copies.setdefault(parts, parts)
+
+    def moves(self, state: int) -> Iterator[tuple[Scalar, int, Any]]:
+        """Yield the weight, the target and the event of each move of a chance."""
+        return zip(self.weights[state], self.targets[state], self.events[state], strict=True)
 
     def chances(self, state: int) -> list[Scalar]:
         """Return the probability of each move of a chance."""

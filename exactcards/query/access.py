@@ -32,7 +32,7 @@ def _subs(formula: Any, *args: object) -> Any:
 
 
 class Namespace:
-    """A Python module or class that a game's function names. It decides for itself what may be used."""
+    """A Python module that a game's function names. It decides for itself what may be used."""
 
     def attribute(self, name: str) -> Any:
         raise NotImplementedError

@@ -14,7 +14,7 @@ from exactcards.query.access import attribute
 from exactcards.query.changes import assign_item
 from exactcards.query.f_strings import formatted
 from exactcards.query.lambdas import Lambda
-from exactcards.query.scopes import defaults
+from exactcards.query.scopes import defaults, names_in
 from exactcards.query.source import Source
 from exactcards.query.values import OrderedSet, as_key, items, kind, taken
 from exactcards.questions.user_functions import truth
@@ -34,12 +34,8 @@ class Apply(ast.expr):
 
     _fields = ("args",)
 
-    def __init__(self, function: Callable[..., Any] = print, *args: ast.expr) -> None:
+    def __init__(self, function: Any = None, *args: ast.expr) -> None:  # `copy` first makes a node with no arguments
         self.function, self.args = function, list(args)
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _inner(scope: Scope, names: set[str]) -> Scope:
@@ -260,7 +256,7 @@ class Compiler:
         return lambda scope: called(node, *parts(scope))
 
     def _Lambda(self, node: ast.Lambda) -> Code:
-        body, used = self(node.body), _names_in(node.body)
+        body, used = self(node.body), names_in(node.body)
         if node.args.kwonlyargs or node.args.kwarg:
             raise self.refusal(node, "use plain parameters")
         given = {name: self(value) for name, value in defaults(node).items()}
@@ -297,7 +293,7 @@ class Compiler:
         return unpack
 
     def _comprehension_scope(self, node: ast.expr) -> Callable[[Scope], Scope]:
-        used = _names_in(node)
+        used = names_in(node)
         return lambda scope: _inner(scope, used)
 
     def _comprehension(self, node: Any, element: Code, until: bool | None = None) -> Callable[[Scope], list[Any]]:

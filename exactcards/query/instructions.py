@@ -86,7 +86,8 @@ class Linker:
 
     def entry(self, statements: Sequence[ast.stmt], value: ast.expr | None = None) -> Instruction:
         """Return the first instruction of some statements. If they end without a `return`, they give `value`."""
-        self.line = value.lineno if value else statements[-1].end_lineno or 1 if statements else 1
+        last_line = statements[-1].end_lineno if statements else None
+        self.line = value.lineno if value else last_line or 1
         try:
             first = _past_jumps(self.link(statements, self.returning(value or ast.Constant(None))))
         except ExactCardsError as error:

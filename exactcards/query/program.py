@@ -41,11 +41,13 @@ class Program:
                 self.statements[:-1] if self.has_value else self.statements, value if self.has_value else None
             )
         self._words = set(_WORD.findall(self.text))
-        has_statements = len(self.statements) > self.has_value
-        nodes = (node for statement in self.statements for node in ast.walk(statement))
-        self._changes_values = (has_statements or not self._words.isdisjoint(CHANGING)) and bool(
-            changed_in_place(nodes)
-        )
+        self._changes_values = self._may_change_a_value()
+
+    def _may_change_a_value(self) -> bool:
+        """Return whether the query changes a list or a mapping. Most are one expression, and need no search."""
+        if self.has_value and len(self.statements) == 1 and self._words.isdisjoint(CHANGING):
+            return False
+        return bool(changed_in_place(node for statement in self.statements for node in ast.walk(statement)))
 
     def run(self, scope: Scope) -> Any:
         """Run the query, leaving its assignments in `scope`, and return its value if it has one."""

@@ -45,6 +45,11 @@ def own_nodes(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         waiting += list(below)[::-1]
 
 
+def names_in(node: ast.AST) -> set[str]:
+    """Return every name that is read or assigned anywhere below a node."""
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
 def assigned_names(nodes: Iterable[ast.AST]) -> list[str]:
     """Return the names that some statements assign. A comprehension's variables are its own."""
     found = list(own_nodes(nodes))

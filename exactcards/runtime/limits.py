@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from exactcards.runtime.context import setting
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 
 _LOOK_EVERY = 0.05  # seconds between looks at the memory in use
@@ -201,8 +202,5 @@ def budget(*, seconds: float | None = None, memory: int | None = None, states: i
     for name, value in changes.items():
         if not isinstance(value, int | float) or not value > 0:
             raise ExactCardsError(f"{name}={shown(value)} is no budget; pass a number above 0")
-    token = limits.set(replace(limits.get(), **changes))
-    try:
+    with setting(limits, replace(limits.get(), **changes)):
         yield
-    finally:
-        limits.reset(token)

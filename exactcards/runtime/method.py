@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 METHODS = ("default", "graph")
@@ -21,8 +22,5 @@ def method(name: str) -> Iterator[None]:
     """
     if name not in METHODS:
         raise ExactCardsError(f"{shown(name)} is not a method; {suggestion(name, METHODS)}")
-    token = by_graph.set(name == "graph")
-    try:
+    with setting(by_graph, name == "graph"):
         yield
-    finally:
-        by_graph.reset(token)

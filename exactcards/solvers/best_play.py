@@ -8,6 +8,7 @@ strictly better, until none is. That last round is the proof: no way of playing 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from math import inf
 from operator import add, mul
 from typing import Any
 
@@ -17,7 +18,7 @@ from exactcards.numbers.field import Scalar, divide
 from exactcards.process.decisions import DecisionGraph
 from exactcards.runtime.limits import meter
 from exactcards.solvers.ending import Gain, Picks, Values, move_values, no_best_play, ways_out
-from exactcards.solvers.linear import Component, components
+from exactcards.solvers.linear import Component, components, has_cycle
 
 _MOST_SWEEPS = 200
 _STEADY_SWEEPS = 3  # a guess that has not changed for so long is worth the exact test
@@ -36,7 +37,7 @@ def best_values(
     tick = meter().tick
     for members in reversed(parts):
         tick()
-        if len(members) > 1 or members[0] in graph.targets[members[0]]:
+        if has_cycle(graph.targets, members):
             solver.solve_cycles(members)
         elif graph.targets[members[0]]:
             solver.values[members[0]] = solver.one_step(members[0])
@@ -45,7 +46,7 @@ def best_values(
 
 class _Solver:
     def __init__(self, graph: DecisionGraph[Any], gain: Gain) -> None:
-        self._graph, self._gain = graph, cache(gain)
+        self._graph, self._gain = graph, gain
         self._gains: Callable[[Any], list[Any]] = cache(
             lambda events: [gain(event) if event else 0 for event in events]
         )
@@ -68,9 +69,9 @@ class _Solver:
         graph, values = self._graph, self.values
 
         def ending(members: list[int], picks: Picks) -> Picks:
-            inside = set(members)
+            """Return a move for each member from which the game surely ends, if the choices in `picks` are fixed."""
             allowed = {i: [move] for i, move in picks.items()}
-            return ways_out(graph, members, lambda j: j not in inside and values[j] is not None, allowed)
+            return ways_out(graph, members, lambda j: values[j] is not None, allowed)
 
         sure = ending(component, {})
         members = [i for i in component if i in sure]
@@ -97,6 +98,7 @@ class _Solver:
         graph, tick = self._graph, meter().tick
         estimates = {j: float(self.values[j]) for i in members for j in graph.targets[i] if self.values[j] is not None}
         estimates |= dict.fromkeys(members, min(estimates.values()))
+        # A chance has the probability of each move and their mean gain; a choice has none, and the gain of each move.
         steps: list[tuple[int, tuple[int, ...], list[float], Any]] = []
         for i in reversed(members):
             gains, total = list(map(float, self._gains(graph.events[i]))), sum(graph.weights[i])
@@ -110,8 +112,8 @@ class _Solver:
             for i, targets, chances, gains in steps:
                 if chances:
                     estimates[i] = sum(map(mul, chances, map(estimate, targets)), gains)
-                else:
-                    options = [estimates.get(j, -1e300) + gain for j, gain in zip(targets, gains, strict=True)]
+                else:  # a state that has no estimate may never end
+                    options = [estimates.get(j, -inf) + gain for j, gain in zip(targets, gains, strict=True)]
                     estimates[i] = max(options)
                     picks[i] = options.index(estimates[i])
             steady = steady + 1 if picks == before else 0
@@ -124,9 +126,10 @@ class _Solver:
         graph, values = self._graph, self.values
         place = {i: k for k, i in enumerate(members)}
         taken = [graph.targets[i][picks[i] : picks[i] + 1] if i in picks else graph.targets[i] for i in members]
-        for part in reversed(components([[place[j] for j in targets if j in place] for targets in taken])):
+        rows = [[place[j] for j in targets if j in place] for targets in taken]
+        for part in reversed(components(rows)):
             states = [members[k] for k in part]
-            if len(states) > 1 or states[0] in taken[part[0]]:
+            if has_cycle(rows, part):
                 self._solve_equations(states, picks)
             elif (i := states[0]) in picks:
                 values[i] = values[taken[part[0]][0]] + self._gains(graph.events[i])[picks[i]]

@@ -62,6 +62,11 @@ def components(rows: Sequence[Collection[int]]) -> list[list[int]]:
     return found
 
 
+def has_cycle(rows: Sequence[Collection[int]], component: list[int]) -> bool:
+    """Return whether a state of a component can be visited twice."""
+    return len(component) > 1 or component[0] in rows[component[0]]
+
+
 class Solver:
     """Solves one graph for any sources. A component that can never be left only collects what enters it."""
 
@@ -72,7 +77,7 @@ class Solver:
         self._components = components(rows)
         self._methods: dict[int, Method] = {}
         for members in self._components:
-            if len(members) > 1 or members[0] in rows[members[0]]:
+            if has_cycle(rows, members):
                 inside = set(members)
                 if all(inside.issuperset(rows[i]) for i in members):
                     self.closed.update(dict.fromkeys(members, members))

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from exactcards.numbers.field import Scalar, divide
 from exactcards.process.decisions import DecisionGraph
 from exactcards.runtime.limits import meter
-from exactcards.solvers.linear import Component
+from exactcards.solvers.linear import Component, has_cycle
 
 Chances: TypeAlias = dict[Any, Scalar]  # of each total
 
@@ -22,16 +22,15 @@ def law_of_totals(
     gauge = meter()
     arriving: dict[int, Chances] = defaultdict(dict, {0: {start: 1}})
     for members in parts:
-        if len(members) > 1 or members[0] in graph.targets[members[0]]:
+        if has_cycle(graph.targets, members):
             visits = _going_round(graph, members, [arriving.pop(i, {}) for i in members])
         else:
             visits = {} if members[0] in graph.results else {members[0]: arriving.pop(members[0])}
         for i, chances in visits.items():
             gauge.states(len(chances), "values of a count")
-            weights = graph.weights[i]
             for total, chance in chances.items():
-                share = divide(chance, sum(weights))
-                for weight, j, event in zip(weights, graph.targets[i], graph.events[i], strict=True):
+                share = divide(chance, sum(graph.weights[i]))
+                for weight, j, event in graph.moves(i):
                     if j not in visits:
                         later, there = after(total, event) if event else total, arriving[j]
                         there[later] = there[later] + share * weight if later in there else share * weight

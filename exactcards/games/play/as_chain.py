@@ -5,11 +5,11 @@ from collections.abc import Hashable
 from typing import Any
 
 from exactcards.games.play.best import BestPlay
-from exactcards.games.play.results import amount_in, is_number, part_of, with_parts, with_totals
+from exactcards.games.play.results import part_of, totals_after, with_parts, with_totals
 from exactcards.machine.describing import described
-from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
 from exactcards.process.steps import Chance, Process, Stop
+from exactcards.query.values import is_number
 
 UNBOUNDED = "unbounded"  # in an end state, this stands for a count that a loop adds to
 
@@ -26,10 +26,11 @@ class ReadableChain(Process[Hashable]):
         self.start = self._after(0, (0,) * len(self._counted), ())
 
     def _after(self, i: int, totals: tuple[Number, ...], paid: Any) -> Hashable:
+        """Return the chain's state after a move to state i, passing over the states that have only one move."""
         graph = self._graph
         while len(graph.targets[i]) == 1:
             i, paid = graph.targets[i][0], paid + graph.events[i][0]
-        totals = tuple(arithmetic.add(t, amount_in(paid, part)) for t, part in zip(totals, self._counted, strict=True))
+        totals = totals_after(self._counted, totals, paid)
         if i in graph.results:
             result = with_totals(graph.results[i], dict(zip(self._counted, totals, strict=True)))
             unbounded = [part for part in graph.paid_in_loops if is_number(part_of(result, part))]
@@ -44,6 +45,5 @@ class ReadableChain(Process[Hashable]):
     def step(self, state: Hashable) -> Chance[Hashable] | Stop:
         if state not in self._named:
             return Stop(state)
-        (i, totals), graph = self._named[state], self._graph
-        moves = zip(graph.weights[i], graph.targets[i], graph.events[i], strict=True)
-        return Chance([(weight, self._after(j, totals, paid), None) for weight, j, paid in moves])
+        i, totals = self._named[state]
+        return Chance([(weight, self._after(j, totals, paid), None) for weight, j, paid in self._graph.moves(i)])

@@ -55,7 +55,7 @@ class _UntilAChoice(Process[int]):
         graph = self._graph
         if state in graph.options or state in graph.results:
             return Stop(state in graph.options)
-        moves = zip(graph.weights[state], graph.targets[state], graph.events[state], strict=True)
+        moves = graph.moves(state)
         return Chance([(w * factor, j, paid) for w, j, paid in moves if (factor := self._factors.get(j, 1))])
 
 

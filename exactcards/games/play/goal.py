@@ -1,12 +1,12 @@
 """What best play makes greatest, and whether that is linear in the counters, so that they may be paid out early."""
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
 from typing import Any
 
-from exactcards.games.play.results import is_number, part_of, with_parts
+from exactcards.games.play.results import part_of, with_parts
 from exactcards.machine.counters import Part
 from exactcards.numbers.exact import Number, exact, is_rational
+from exactcards.query.values import is_number
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER
 from exactcards.questions.variables import Variable, variable
@@ -37,28 +37,24 @@ class Goal:
             raise ExactCardsError(f"choices can only make a fraction greatest, but {of} {shown(value)}; {fix}")
         return value
 
-    def line(self, result: object, parts: Collection[Part]) -> tuple[Number, dict[Part, Number]] | None:
+    def as_linear(self, result: object, parts: Collection[Part]) -> tuple[Number, dict[Part, Number]] | None:
         """Return the goal as a constant plus a multiple of each of some parts of a result; or None if it is not that.
 
         The goal is called with random variables for those parts. They record what is done to them, or refuse it.
         """
         unknowns = {part: terms.leaf(None, ("part", part)) for part in parts}
         value = with_parts(result, {part: variable(unknown, NUMBER) for part, unknown in unknowns.items()})
-        with suppress(ArithmeticError, AttributeError, LookupError, TypeError, _NotLinear):
-            value = self._tried(value)
-            constant, items = terms.summands(value._node if isinstance(value, Variable) else value)
-            slopes = dict(items)
-            if slopes.keys() <= set(unknowns.values()) and all(map(is_rational, [constant, *slopes.values()])):
-                return constant, {part: slopes.get(unknown, 0) for part, unknown in unknowns.items()}
-        return None
-
-    def _tried(self, result: object) -> Any:
         try:
-            return self._function(result) if self._function else result
+            value = self._function(value) if self._function else value
         except BudgetError:
             raise
-        except ValueError:
-            raise _NotLinear from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return None
+        constant, items = terms.summands(value._node if isinstance(value, Variable) else value)
+        slopes = dict(items)
+        if slopes.keys() <= set(unknowns.values()) and all(map(is_rational, [constant, *slopes.values()])):
+            return constant, {part: slopes.get(unknown, 0) for part, unknown in unknowns.items()}
+        return None
 
     def slopes(self, results: Iterable[object], counted: Collection[Part]) -> dict[Part, Number | None]:
         """Return what one unit of each counted part adds to the goal; or None where that is not always the same."""
@@ -66,15 +62,11 @@ class Goal:
         for result in results if counted else ():
             meter().tick()
             parts = [part for part in counted if is_number(part_of(result, part))]
-            if together := self.line(result, parts):
+            if together := self.as_linear(result, parts):
                 slopes: dict[Part, Number | None] = dict(together[1])
             else:
-                slopes = {part: (line := self.line(result, [part])) and line[1][part] for part in parts}
+                slopes = {part: (line := self.as_linear(result, [part])) and line[1][part] for part in parts}
                 slopes = slopes if None in slopes.values() else dict.fromkeys(parts)  # as in the product of two
             for part, slope in slopes.items():
                 found[part].add(slope)
         return {part: None if len(slopes) > 1 else next(iter(slopes), 0) for part, slopes in found.items()}
-
-
-class _NotLinear(Exception):
-    pass

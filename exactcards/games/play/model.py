@@ -7,11 +7,11 @@ from typing import Any
 from exactcards.games.chain.model import END, ChainModel
 from exactcards.games.play.best import BestPlay
 from exactcards.games.play.paying_graph import PayingGraph
-from exactcards.games.play.results import amount_in, domain_for, is_number, part_of, with_totals
+from exactcards.games.play.results import amount_in, domain_for, part_of, totals_after, with_totals
 from exactcards.games.play.tree import GameTree
 from exactcards.machine.counters import MOST_PARTS, Part
 from exactcards.machine.effects import Payout
-from exactcards.numbers import arithmetic
+from exactcards.machine.routines import is_countable
 from exactcards.numbers.exact import Number, is_rational
 from exactcards.numbers.field import Scalar, divide, int_or_scalar, scalar
 from exactcards.process.graph import Graph
@@ -34,9 +34,10 @@ class _Arrivals(Process[tuple[int, Payout]]):
         self.start, self._graph = (0, ()), graph
 
     def step(self, state: tuple[int, Payout]) -> Chance[tuple[int, Payout]] | Stop:
-        i, graph = state[0], self._graph
-        moves = zip(graph.weights[i], graph.targets[i], graph.events[i], strict=True)
-        return Stop(None) if i in graph.results else Chance([(w, (j, paid or ()), None) for w, j, paid in moves])
+        i, _ = state
+        if i in self._graph.results:
+            return Stop(None)
+        return Chance([(weight, (j, paid), None) for weight, j, paid in self._graph.moves(i)])
 
 
 class PlayModel(Model):
@@ -49,22 +50,22 @@ class PlayModel(Model):
         self._chains: dict[bool, tuple[ChainModel, dict[Term, Node]]] = {}
         self._numeric: set[Part] = set()
         self._quantities: list[Term] = []
-        results = list(tree.graph.results.values())
-        lengths = {len(result) if type(result) is tuple else 0 for result in results}
-        length = lengths.pop() if len(lengths) == 1 else 0
-        parts = [self._variable(part) for part in (range(length) if 0 < length <= MOST_PARTS else [None])]
-        self.result = parts[0] if self._quantities[0].key is None else as_variable(parts)
+        lengths = {len(result) if type(result) is tuple else 0 for result in tree.graph.results.values()}
+        length, words = lengths.pop() if len(lengths) == 1 else 0, tree.rules.words()
+        if 0 < length <= MOST_PARTS:
+            self.result = as_variable([self._variable(part, words) for part in range(length)])
+        else:
+            self.result = self._variable(None, words)
 
-    def _variable(self, part: Part) -> Variable:
-        graph = self._tree.graph
-        values, paid = [part_of(result, part) for result in graph.results.values()], graph.paid.get(part, [])
-        domain = domain_for(values, paid, self._tree.rules.words())
+    def _variable(self, part: Part, words: list[str]) -> Variable:
+        values, paid = self._ends(part), self._tree.graph.paid.get(part, [])
+        domain = domain_for(values, paid, words)
         low = high = None
         if isinstance(domain, Numbers):
             self._numeric.add(part)
             if all(map(is_rational, [*values, *paid])):
-                low = min(values) + 0 if min(paid, default=0) >= 0 else None
-                high = max(values) + 0 if max(paid, default=0) <= 0 else None
+                low = terms.number(min(values)) if min(paid, default=0) >= 0 else None
+                high = terms.number(max(values)) if max(paid, default=0) <= 0 else None
         self._quantities.append(terms.leaf(self, part, *(0, 1) if domain is EVENT else (low, high)))
         return variable(self._quantities[-1], domain)
 
@@ -81,7 +82,7 @@ class PlayModel(Model):
 
     def _value(self, part: Part, counted: list[Part], result: object, *totals: Number) -> Any:
         value = part_of(with_totals(result, dict(zip(counted, totals, strict=True))), part)
-        return value + 0 if part in self._numeric else value
+        return int(value) if type(value) is bool and part in self._numeric else value
 
     def is_running_total(self, quantity: Term) -> bool:
         return bool(self._counted([quantity]))
@@ -132,11 +133,7 @@ class PlayModel(Model):
 
     def _joint(self, quantities: tuple[Term, ...]) -> Law:
         played, counted = self.best.played, self._counted(quantities)
-
-        @cache
-        def after(totals: tuple[Number, ...], paid: Payout) -> tuple[Number, ...]:
-            return tuple(arithmetic.add(t, amount_in(paid, part)) for t, part in zip(totals, counted, strict=True))
-
+        after = cache(partial(totals_after, counted))
         with self._tree.working("solving"):
             at_stops = law_of_totals(played, played.components, (0,) * len(counted), after)
         return Law(
@@ -149,7 +146,7 @@ class PlayModel(Model):
 
     def _mean_from_goal(self) -> Scalar | None:
         """Return the mean result if the goal is a linear function of it, since best play has then found it already."""
-        line = self._tree.goal.line(0, [None]) if self._tree.has_choices else None
+        line = self._tree.goal.as_linear(0, [None]) if self._tree.has_choices else None
         if not line or not line[1][None]:
             return None
         constant, slopes = line
@@ -157,7 +154,9 @@ class PlayModel(Model):
 
     def mean_shortcut(self, x: Term) -> Scalar | None:
         """The mean of a count needs no law: one number for each state will do."""
-        if x.op != "leaf" or x.key not in self._numeric or not all(map(_is_finite, self._ends(x.key))):
+        if x.op != "leaf" or x.key not in self._numeric:
+            return None
+        if not all(type(end) is bool or is_countable(end) for end in self._ends(x.key)):  # one is infinite
             return None
         if x.key is None and (mean := self._mean_from_goal()) is not None:
             return mean
@@ -173,8 +172,5 @@ class PlayModel(Model):
             )[0]
 
     def _ends(self, part: Part) -> list[Any]:
+        """Return what the function can return for a part, with its counters at 0."""
         return [part_of(result, part) for result in self._tree.graph.results.values()]
-
-
-def _is_finite(value: Any) -> bool:
-    return isinstance(value, int) or (is_number(value) and value.is_finite is not False)

@@ -8,7 +8,7 @@ from exactcards.machine.counters import Part
 from exactcards.numbers.exact import Number
 from exactcards.process.decisions import DecisionGraph
 from exactcards.process.steps import Process, State
-from exactcards.solvers.linear import components
+from exactcards.solvers.linear import components, has_cycle
 
 
 class PayingGraph(DecisionGraph[State], Generic[State]):
@@ -20,7 +20,7 @@ class PayingGraph(DecisionGraph[State], Generic[State]):
 
     @cached_property
     def cycles(self) -> list[list[int]]:
-        return [part for part in self.components if len(part) > 1 or part[0] in self.targets[part[0]]]
+        return [part for part in self.components if has_cycle(self.targets, part)]
 
     @cached_property
     def paid(self) -> dict[Part, list[Number]]:

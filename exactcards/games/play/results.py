@@ -3,20 +3,15 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import sympy
-
 from exactcards.cards.order import in_order
 from exactcards.machine.counters import Part
 from exactcards.machine.effects import Payout
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
+from exactcards.query.values import is_number
 from exactcards.questions import domains
 from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain
 from exactcards.runtime.errors import ExactCardsError, shown
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | sympy.Expr)
 
 
 def part_of(result: Any, part: Part) -> Any:
@@ -33,6 +28,11 @@ def amount_in(paid: Payout, part: Part) -> Number:
         if other == part:
             total = total + amount if type(total) is type(amount) is int else arithmetic.add(total, amount)
     return total
+
+
+def totals_after(parts: list[Part], totals: tuple[Number, ...], paid: Payout) -> tuple[Number, ...]:
+    """Return the totals of some parts once a payout has been added to them."""
+    return tuple(arithmetic.add(total, amount_in(paid, part)) for total, part in zip(totals, parts, strict=True))
 
 
 def with_parts(result: Any, values: Mapping[Part, object]) -> Any:
