@@ -1,9 +1,14 @@
 # The one list of public names. Queries know them too, but for those in `_ONLY_IN_PYTHON` of query/library.py.
 from . import dominion as dominion
+from .calculus.limits import limit as limit
+from .calculus.roots import solve as solve
+from .calculus.series import series as series
+from .calculus.summation import summation as summation
 from .cards.bag import bag as bag
 from .cards.pack import standard_pack as standard_pack
 from .cards.shuffled import shuffled as shuffled
 from .claims.checking import check as check
+from .games.branching.branching import branching as branching
 from .games.chain.chain import chain as chain
 from .games.chain.model import never as never
 from .games.deal.hand import deal as deal
@@ -22,6 +27,7 @@ from .query import evaluate as evaluate
 from .questions.asking import E as E
 from .questions.asking import P as P
 from .questions.asking import distribution as distribution
+from .questions.asking import generating_function as generating_function
 from .questions.asking import variance as variance
 from .questions.asking import ways as ways
 from .questions.guessing import guess as guess

@@ -20,6 +20,7 @@ def test_case(case):
         if expected == "oo":
             assert value is sympy.oo
         else:
-            assert isinstance(value, sympy.Rational)
+            assert not value.has(sympy.Float)
+            value = value if value.is_Rational or "." not in expected else sympy.Rational(value.evalf(60))
             allowed = Fraction(1, 2 * 10 ** len(expected.split(".")[1])) if "." in expected else 0
             assert abs(Fraction(value.p, value.q) - Fraction(expected)) <= allowed

@@ -160,7 +160,7 @@ class _ClaimFile:
         printed = _printed(str(entry["printed"]))
         setting = Setting(self._scope, self._decimal, printed.is_tex, per)
         return PendingCheck(
-            lambda: Program(entry["query"]).value(self._scope),
+            lambda: Program(entry["query"]).value(self._scope, with_assumptions=True),
             partial(_judged, entry, printed, setting, figure),
             setting,
             [self._settings.get("let", ""), entry["query"]] if self._options.why else None,

@@ -26,7 +26,7 @@ class Definitions:
         self._program = lru_cache(256)(Program)  # a comment is read first to learn whether it is a claim
 
     def value_of(self, query: str) -> Any:
-        return self._program(query).value(self.scope)
+        return self._program(query).value(self.scope, with_assumptions=True)
 
     def is_definition(self, text: str) -> bool:
         """Return whether a comment holds only statements, or looks so if it cannot be read."""

@@ -11,10 +11,12 @@ from flint import fmpq
 
 from exactcards.claims.setting import Setting
 from exactcards.numbers import arithmetic, formulas
-from exactcards.numbers.algebra import same_formula
 from exactcards.numbers.conditions import branch
 from exactcards.numbers.digits import as_fraction, decimal, is_real
 from exactcards.numbers.exact import Number, exact, is_rational, is_symbolic
+from exactcards.numbers.identity import Values, compared
+from exactcards.numbers.substituting import substituted
+from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.printed import Judgement
 from exactcards.printed.expressions import Evaluator, Unreadable
 from exactcards.printed.forms import HEDGE, unit_at_end
@@ -83,17 +85,26 @@ def stated_by(text: str, value: sympy.Expr, setting: Setting) -> Stated:
         raise
 
 
+def _where_they_differ(stated: Number, value: sympy.Expr, values: Values) -> str:
+    printed, true = (
+        plain_text(substituted(branch(formula)[0], values), LONGEST_ON_SCREEN) for formula in (stated, value)
+    )
+    at = ", ".join(f"{symbol} = {number}" for symbol, number in values.items())
+    return f"at {at} it gives {printed}, and not {true}" if values else f"it comes to {printed}"
+
+
 def _formula_verdict(stated: Number, relation: str, value: sympy.Expr) -> Judgement:
-    same = same_formula(stated, exact(value))
+    same, values = compared(stated, exact(value))
     if same and relation not in ("<", ">"):
         return Judgement("right")
     if relation != "=":
         return Judgement("unchecked", f"a formula can be checked for =, but not for {relation}")
-    if same is None:
+    if values is None:
         return Judgement(
-            "unchecked", "the formulas agree wherever they were tried, but their difference did not cancel"
+            "unchecked",
+            "no values in range were found that tell the formulas apart, but their difference did not cancel",
         )
-    return Judgement("wrong", "the difference does not cancel to 0", instead=formulas.as_text(branch(value)[0]))
+    return Judgement("wrong", _where_they_differ(stated, value, values), instead=formulas.as_text(branch(value)[0]))
 
 
 def _number_verdict(stated: Stated, relation: str, value: sympy.Expr) -> Judgement:

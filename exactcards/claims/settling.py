@@ -14,6 +14,7 @@ from exactcards.claims.slips import likely_slip
 from exactcards.numbers.digits import decimal, is_real
 from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.printed import Edit, Judgement, apply_edits
+from exactcards.questions.guessing import Conjecture
 from exactcards.runtime.errors import BudgetError, ExactCardsError
 from exactcards.runtime.limits import metered
 from exactcards.runtime.workers.steps import step
@@ -34,6 +35,8 @@ def _settled(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | N
     try:
         with metered():
             value = pending.compute()
+            if isinstance(value, Conjecture) and (formula := value._as_formula()) is not None:
+                value = formula
             if isinstance(value, sympy.Expr):
                 brief = plain_text(value, LONGEST_ON_SCREEN)
                 if is_real(value) and not value.is_Integer:

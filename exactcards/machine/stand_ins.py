@@ -12,23 +12,13 @@ import sympy
 
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import exact
-from exactcards.query import library, operators
+from exactcards.query import library
 from exactcards.query.values import OrderedSet, as_key, items
 from exactcards.questions.user_functions import truth
 
 
 def _fraction(numerator: object = 0, denominator: object = 1) -> Any:
     return arithmetic.divide(exact(numerator), exact(denominator))
-
-
-def _product(values: object, *, start: Any = 1) -> Any:
-    for value in items(values):
-        start = operators.multiply(start, value)
-    return start
-
-
-def _on_a_fraction(function: Callable[..., object]) -> Callable[..., Any]:
-    return lambda number, *more: exact(function(Fraction(number), *more))
 
 
 def _listing(function: Callable[..., Any]) -> Callable[..., list[Any]]:
@@ -48,8 +38,7 @@ STAND_INS: dict[object, Callable[..., Any]] = {
     math.comb: arithmetic.binomial,
     math.factorial: arithmetic.factorial,
     math.gcd: math.gcd,
-    math.prod: _product,
-    **{function: _on_a_fraction(function) for function in (round, math.floor, math.ceil)},
+    **{getattr(math, name): library.look_up(name) for name in ("prod", "floor", "ceil")},
     **{
         function: _listing(function)
         for function in (

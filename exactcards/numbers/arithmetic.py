@@ -5,6 +5,7 @@ from math import prod
 import sympy
 from flint import fmpq, fmpz
 
+from exactcards.numbers import certain
 from exactcards.numbers.exact import Number, exact, from_fraction, is_rational, is_symbolic, to_fraction, whole
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
@@ -55,7 +56,8 @@ def divide(a: Number, b: Number) -> Number:
 def floor_divide(a: Number, b: Number) -> Number:
     """Return ``a // b``."""
     quotient = divide(a, b)
-    return int(to_fraction(quotient).floor()) if is_rational(quotient) else exact(sympy.floor(quotient))
+    is_finite_number = is_rational(quotient) or not (is_symbolic(quotient) or sympy.S(quotient).is_infinite)
+    return certain.floor(quotient) if is_finite_number else exact(sympy.floor(quotient))
 
 
 def modulo(a: Number, b: Number) -> Number:
@@ -69,6 +71,9 @@ def power(base: Number, exponent: Number) -> Number:
     >>> power(2, -2), power(4, sympy.Rational(1, 2))
     (1/4, 2)
     """
+    is_fractional = not isinstance(exponent, int) and exponent.is_number and exponent.is_noninteger
+    if is_fractional and not is_symbolic(base) and certain.sign(base) < 0:
+        raise ExactCardsError(f"{shown(base)} is negative, so its power {exponent} is not a real number")
     if is_rational(exponent):
         size = abs(exponent.numerator) // exponent.denominator + 1
         if base == 0 and exponent.numerator < 0:
@@ -79,8 +84,6 @@ def power(base: Number, exponent: Number) -> Number:
         if is_rational(base):
             if type(exponent) is int:
                 return from_fraction(to_fraction(base) ** exponent)
-            if base.numerator < 0:
-                raise ExactCardsError(f"{shown(base)} ** {exponent} is not a real number")
             meter().bits(max(exponent.denominator, abs(exponent.numerator)) * size_in_bits(base))
             if size_in_bits(base) > _ROOT_BITS:
                 return _long_root(base, exponent)

@@ -54,6 +54,14 @@ class Possible(Assumption):
         return sympy.S(not value.is_zero) if value.is_number else None
 
 
+class Converges(Assumption):
+    demand = "its series converges, for which {} must be above 0"
+
+    @classmethod
+    def eval(cls, value: sympy.Expr) -> Condition | None:
+        return sympy.S(bool(value.is_positive)) if value.is_number else None
+
+
 def keeping_assumptions(keep: bool) -> AbstractContextManager[None]:
     """Say whether the formulas that are made inside keep their assumptions."""
     return setting(_keeping, keep)
@@ -130,6 +138,14 @@ class _Range:
         return [*bounds, *(sympy.Ne(form, value) for value in gaps)]
 
 
+def _two_sided(condition: Condition) -> Condition:
+    """Return a relation with no minus sign before a symbol: k - n <= 1 becomes k <= n + 1."""
+    if not condition.is_Relational:
+        return condition
+    taken = [-part for part in sympy.Add.make_args(condition.lhs) if part.could_extract_minus_sign()]
+    return condition.func(*(sympy.Add(side, *taken) for side in condition.args))
+
+
 def _solved(difference: sympy.Expr) -> tuple[sympy.Expr, sympy.Rational, bool]:
     """Return the form and the value in "form = value" where a difference is 0, and whether it rises with the form.
 
@@ -170,7 +186,7 @@ def all_of(conditions: Iterable[Condition]) -> Condition:
             constant, rest = part.args[0].as_coeff_Add()
             whole |= {rest, -rest} if constant.is_Integer else set()
     merged = [c for form, known in ranges.items() for c in known.conditions(form, _is_whole(form, whole))]
-    return sympy.And(*merged, *(parts - bounds))
+    return sympy.And(*map(_two_sided, merged), *(parts - bounds))
 
 
 def _is_whole(form: sympy.Expr, whole: set[sympy.Expr]) -> bool:
@@ -181,16 +197,28 @@ def _is_whole(form: sympy.Expr, whole: set[sympy.Expr]) -> bool:
     )
 
 
-def large_enough_deck(counts: Iterable[object], cards: int) -> Condition:
+def at_least(count: object, least: object) -> Condition:
+    """Return the condition that one formula in counts is at least another.
+
+    A count such as n + 4 needs no stated condition to be at least 4, since n is taken to be 0 or more.
+    """
+    excess = (sympy.S(count) - least).expand()
+    only_grows = not any(part.could_extract_minus_sign() for part in sympy.Add.make_args(excess))
+    return NotNegative(excess) if only_grows else excess >= 0
+
+
+def can_be_large(formula: object) -> bool:
+    """Return whether a formula in counts adds some symbol, as n - k does and 5 - k does not."""
+    return not all(term.could_extract_minus_sign() or term.is_number for term in sympy.Add.make_args(formula))
+
+
+def are_counts(values: Iterable[object]) -> list[Condition]:
+    """Return the conditions that some formulas are whole numbers of 0 or more."""
+    symbolic = [value for value in map(sympy.S, values) if value.free_symbols]
+    return [*(at_least(value, 0) for value in symbolic), *map(Whole, symbolic)]
+
+
+def large_enough_deck(counts: Iterable[object], cards: object) -> Condition:
     """Return the condition that some counts, which may be formulas, make a deck of at least so many cards."""
-    counts = [sympy.S(count) for count in counts]
-
-    def at_least(count: sympy.Expr, least: int) -> Condition:
-        """A count such as n + 4 needs no stated condition to be at least 4, since n is taken to be 0 or more."""
-        constant, rest = count.expand().as_coeff_Add()
-        only_grows = not any(part.could_extract_minus_sign() for part in sympy.Add.make_args(rest))
-        return NotNegative(count - least) if only_grows and constant >= least else count >= least
-
-    symbolic = [count for count in counts if count.free_symbols]
-    size = sympy.Add(*counts).expand()
-    return all_of([at_least(size, cards), *(at_least(count, 0) for count in symbolic), *map(Whole, symbolic)])
+    counts = list(counts)
+    return all_of([at_least(sympy.Add(*counts), cards), *are_counts(counts)])

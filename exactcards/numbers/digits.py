@@ -3,8 +3,10 @@
 import sympy
 from flint import fmpq, fmpz
 
+from exactcards.numbers import certain
 from exactcards.numbers.exact import Number, is_rational, to_fraction
 from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
 
 _IRRATIONAL_DIGITS = 80
 
@@ -13,24 +15,28 @@ def is_real(value: object) -> bool:
     """Return whether a value is one finite real number, such as 2/3 or sqrt(2)."""
     if isinstance(value, bool):
         return False
-    return is_rational(value) or (isinstance(value, sympy.Expr) and value.is_number and bool(value.is_real))
+    if is_rational(value) or not (isinstance(value, sympy.Expr) and value.is_number):
+        return is_rational(value)
+    return certain.is_finite_and_real(value) or bool(value.is_real)
 
 
 def as_fraction(value: Number) -> fmpq:
-    """Return a real number as a fraction. An irrational one is cut after 80 digits, with a 5 appended.
+    """Return a real number as a fraction. An irrational one is cut after at least 80 digits, with a 5 appended.
 
-    That stand-in lies strictly between the same two 80-digit decimals as the number, so both round alike.
+    That stand-in lies strictly between the same two decimals of that length as the number, so both round alike.
     """
     if is_rational(value):
         return to_fraction(value)
     if not is_real(value):
         raise ExactCardsError(f"{shown(value)} is not a finite number, so it has no decimal")
-    rough = to_fraction(sympy.Rational(sympy.N(value, 5)))
-    places = _IRRATIONAL_DIGITS - (magnitude(rough) if rough else 0)
-    cut = sympy.floor(value * sympy.Integer(10) ** places)
-    if not cut.is_Integer:
-        raise ExactCardsError(f"{shown(value)} cannot be rounded with certainty; simplify it first")
-    return (int(cut) + fmpq(1, 2)) / fmpq(10) ** places
+    if not certain.sign(value):
+        return fmpq(0)
+    power = certain.binary_magnitude(value)
+    meter().bits(abs(power))
+    places = _IRRATIONAL_DIGITS + 1 - power * 301029996 // 10**9
+    shifted = value * sympy.Integer(10) ** places
+    cut = certain.floor(shifted)
+    return (cut + fmpq(certain.sign(shifted - cut), 2)) / fmpq(10) ** places
 
 
 def magnitude(value: fmpq) -> int:

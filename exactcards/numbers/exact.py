@@ -113,6 +113,11 @@ def is_ratio(formula: sympy.Expr) -> bool:
     )
 
 
+def is_whole(formula: sympy.Expr) -> bool:
+    """Return whether a formula is a whole number whenever its symbols are."""
+    return bool(formula.is_polynomial()) and all(c.is_Integer for c in formula.as_coefficients_dict().values())
+
+
 def whole(value: object, what: str, least: int | None = 0) -> int:
     """Return a user's whole number, which must be at least `least` unless that is None."""
     number = exact(value, what)

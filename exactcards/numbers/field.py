@@ -6,7 +6,9 @@ Python, which is too slow for a race with a symbolic weight.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import compress
 from math import comb, prod
 from typing import TypeAlias, final
 
@@ -14,12 +16,14 @@ import sympy
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from exactcards.numbers.conditions import Condition, conditional, conjuncts, is_conditional
-from exactcards.numbers.exact import Number, allow_printing, answer, from_fraction
+from exactcards.numbers.exact import Number, allow_printing, answer, exact, from_fraction
 from exactcards.numbers.factoring import factors
 from exactcards.runtime.limits import meter
 
 _STATES_PER_TERM = 40  # FLINT cannot be interrupted, so a polynomial's terms are capped well below the states
 _FIX_SYMBOLS = "give some of the symbols fixed values"
+
+_ANY_SYMBOL = sympy.Dummy()
 
 _names: dict[sympy.Expr, str] = {}
 _generators: dict[str, sympy.Expr] = {}
@@ -135,6 +139,32 @@ class RationalFunction:
     def __bool__(self) -> bool:
         return not self.top.is_zero()
 
+    def generators(self) -> set[sympy.Expr]:
+        """Return the symbols, and the parts that are treated as symbols, which the function depends on."""
+        degrees = map(max, self.top.degrees(), self.bottom.degrees())
+        return {
+            _generators[name] for name, degree in zip(self.top.context().names(), degrees, strict=True) if degree > 0
+        }
+
+    def terms_by(self, parts: set[sympy.Expr]) -> list[RationalFunction]:
+        """Return the function as a sum with one term for each product of some generators.
+
+        It is left whole if its denominator is itself such a sum.
+        """
+        ring = self.top.context()
+        is_chosen = [_generators[name] in parts for name in ring.names()]
+
+        def grouped(polynomial: fmpz_mpoly) -> list[fmpz_mpoly]:
+            groups = defaultdict[tuple[int, ...], dict[tuple[int, ...], fmpz]](dict)
+            for powers, coefficient in polynomial.terms():
+                groups[tuple(compress(powers, is_chosen))][powers] = coefficient
+            return list(map(ring.from_dict, groups.values()))
+
+        if len(grouped(self.bottom)) > 1:
+            return [self]
+        one = ring.constant(1)
+        return [RationalFunction(top, one) * RationalFunction(one, self.bottom) for top in grouped(self.top)]
+
     def factored(self) -> sympy.Expr:
         """Return the function as a sympy expression, factored."""
         constant, parts = fmpq(1), []
@@ -157,6 +187,10 @@ class RationalFunction:
     def numerator_factors(self) -> list[sympy.Expr]:
         """Return the distinct factors at whose zeros the function is 0."""
         return [_expression(factor) for factor, _ in factors(self.top)[1]]
+
+    def denominator_factors(self) -> list[sympy.Expr]:
+        """Return the distinct factors at whose zeros the function has no value."""
+        return [_expression(factor) for factor, _ in factors(self.bottom)[1]]
 
 
 Scalar: TypeAlias = int | fmpz | fmpq | RationalFunction
@@ -187,10 +221,7 @@ def scalar(value: Number) -> Scalar:
         return scalar(value.base) ** int(value.exp)
     if is_conditional(value):
         formula, holds = value.args[0]
-        inner = scalar(formula)
-        if type(inner) is not RationalFunction:  # a constant, which needs some ring to be a ratio in
-            inner = RationalFunction.generator(min(holds.free_symbols, key=str)) * 0 + inner
-        return RationalFunction(inner.top, inner.bottom, inner.conditions | set(conjuncts(holds)))
+        return provided(scalar(formula), [holds])
     return RationalFunction.generator(value)
 
 
@@ -204,6 +235,32 @@ def expression(value: Scalar, conditions: Iterable[Condition] = ()) -> sympy.Exp
     if type(value) is RationalFunction:
         return conditional(value.factored(), [*conditions, *value.conditions])
     return conditional(answer(from_fraction(value if type(value) is fmpq else fmpq(value))), conditions)
+
+
+def coefficients_in(value: Scalar, x: sympy.Expr) -> tuple[list[Scalar], list[Scalar]]:
+    """Return the coefficients of 1, x, x², ... in the numerator and in the denominator of an element of the field."""
+    if type(value) is not RationalFunction or _names.get(x) not in value.top.context().names():
+        return [value], [1]
+    ring = value.top.context()
+    place = ring.names().index(_names[x])
+
+    def listed(polynomial: fmpz_mpoly) -> list[Scalar]:
+        parts: list[dict[tuple[int, ...], fmpz]] = [{} for _ in range(max(polynomial.degrees()[place], 0) + 1)]
+        for powers, coefficient in polynomial.terms():
+            parts[powers[place]][(*powers[:place], 0, *powers[place + 1 :])] = coefficient
+        return [RationalFunction(ring.from_dict(part), ring.constant(1)) for part in parts]
+
+    return listed(value.top), listed(value.bottom)
+
+
+def provided(value: Scalar, conditions: Iterable[Condition]) -> Scalar:
+    """Return an element of the field that holds only under some conditions."""
+    holds = [part for condition in conditions for part in conjuncts(condition)]
+    if not holds:
+        return value
+    if type(value) is not RationalFunction:  # a constant, which needs some ring to be a ratio in
+        value = RationalFunction.generator(_ANY_SYMBOL) * 0 + value
+    return RationalFunction(value.top, value.bottom, value.conditions | set(holds))
 
 
 def divide(top: Scalar, bottom: Scalar) -> Scalar:
@@ -225,6 +282,22 @@ def add_up(values: Iterable[Scalar]) -> Scalar:
 def falling(count: Scalar, taken: int) -> Scalar:
     """Return the ways to take so many of `count` things in order. The count may be symbolic."""
     return prod(count - i for i in range(taken))
+
+
+def rising(count: Scalar, taken: int) -> Scalar:
+    """Return count (count + 1) (count + 2) ..., with so many factors."""
+    return prod(count + i for i in range(taken))
+
+
+def whole_binomial(count: Number, taken: Number) -> Scalar:
+    """Return the ways to take so many of `count` things, which is 0 or more. With symbols, it is not multiplied out."""
+    count, taken, left = (exact(sympy.expand(number)) for number in (count, taken, count - taken))
+    if any(type(number) is int and number < 0 for number in (taken, left)):
+        return 0
+    if type(count) is int and type(taken) is int:
+        meter().bits(min(taken, left) * count.bit_length())
+        return comb(count, taken)
+    return scalar(sympy.binomial(count, left if type(left) is int and type(taken) is not int else taken))
 
 
 def choose(count: Scalar, taken: int) -> Scalar:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import sympy
 from flint import fmpq
 
-from exactcards.numbers import arithmetic
-from exactcards.numbers.exact import Number, exact, from_fraction, whole
+from exactcards.numbers import arithmetic, elementary
+from exactcards.numbers.exact import Number, exact, from_fraction, is_symbolic, whole
+from exactcards.numbers.sums import unused_symbol
 from exactcards.printed.numerals import PLAIN, Digits, read_numeral
 from exactcards.printed.tex import group_at
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -20,11 +21,12 @@ from exactcards.runtime.limits import meter
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
 
-_CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
+_CONSTANTS = {"e": sympy.E, "pi": sympy.pi, "gamma": sympy.EulerGamma, "infty": sympy.oo}
 _VULGAR = re.compile("(?<![0-9])(?<![0-9] )[¼½¾⅐-⅞]")
 _LETTER_AS_TIMES = re.compile(r"(?<=[0-9)!%] )x(?= [0-9(C.])|(?<=[0-9)!])x(?=[0-9])")
 _COMMAND = re.compile(r"\\(?:(?P<two>(?:[dtsc]|nice)?frac|[dt]?binom)|sqrt(?:\[[^\]]*\])?|(?:sum|prod)_\{[^{}]*\}\^)")
-_ONE_CHARACTER = re.compile(r"\A\s*([0-9A-Za-z])")
+_ONE_CHARACTER = re.compile(r"\A\s*([0-9A-Za-z]|\\infty)")
+_HARMONIC = re.compile(r"H(?:_(\w)(?!\w)|_\{([^{}]*)\}|\(([^()]*)\))(?:\^\{\((\d)\)\})?")
 _TWO_ARGUMENTS = re.compile(r"(?<=[A-Za-z]\()([^(),]*),(?=[^(),]*\))")
 
 
@@ -60,6 +62,11 @@ def parsed(text: str) -> "Tree[Token] | None":
         return _parser().parse(_with_braces(text))
     except UnexpectedInput:
         return None
+
+
+def _with_harmonic_numbers(text: str) -> str:
+    r"""Return a text with H_n, H_{n}^{(2)} and H(n) in the one spelling that the grammar knows."""
+    return _HARMONIC.sub(lambda h: rf" \harmonic{{{h[1] or h[2] or h[3]}}}{{{h[4] or 1}}}", text)
 
 
 def with_times_signs(text: str) -> str:
@@ -106,6 +113,8 @@ class Evaluator:
         """Return the value of an expression, or raise Unreadable."""
         if "x" not in self._names:
             text = with_times_signs(text)
+        if not any(name == "H" or name.startswith("H_") for name in self._names):
+            text = _with_harmonic_numbers(text)
         if "!!" in text:
             raise Unreadable(f"{shown(text)} has a double factorial, which is not read")
         tree = parsed(re.sub(r"(?<![\\\w])[^\W\d_]{2,}(?![^\W_])|(?<=\d)[^\W\d_]{2,}", self._as_factors, text))
@@ -171,8 +180,20 @@ class Evaluator:
     def _function(self, name: str, argument: "Tree[Token]") -> Number:
         return _OPERATIONS[name.strip("\\(")](self._value(argument))
 
+    def _summation(self, index: str, term: "Tree[Token]", low: Number, high: Number) -> Number:
+        from exactcards.calculus.summation import summation
+
+        outer, symbol = self._names, unused_symbol(index[0], *self._names.values())
+        self._names = {**outer, index: symbol}
+        formula = self._value(term)
+        self._names = outer
+        return exact(summation(formula, symbol, low, high))
+
     def _series(self, kind: str, index: str, low: object, high: object, term: "Tree[Token]") -> Number:
-        first, last = (whole(self._value(limit), f"a limit of {kind}", None) for limit in (low, high))
+        ends = [self._value(limit) for limit in (low, high)]
+        if kind == "\\sum" and (any(map(is_symbolic, ends)) or ends[1] is sympy.oo):
+            return self._summation(str(index), term, *ends)
+        first, last = (whole(end, f"a limit of {kind}", None) for end in ends)
         meter().states(last - first, "terms")
         outer, terms = self._names, []
         for value in range(first, last + 1):
@@ -199,8 +220,9 @@ _OPERATIONS: dict[str, Callable[..., Number]] = {
     "root": _root,
     "sqrt": _root,
     "nth_root": lambda degree, value: _root(value, degree),
-    "floor": lambda a: arithmetic.floor_divide(a, 1),
-    "ceiling": lambda a: -arithmetic.floor_divide(-a, 1),
-    "exp": lambda a: arithmetic.power(sympy.E, a),
-    "ln": lambda a: exact(sympy.log(a), "the logarithm"),
+    "floor": elementary.floor,
+    "ceiling": elementary.ceil,
+    "exp": elementary.exp,
+    "ln": elementary.log,
+    "harmonic": elementary.harmonic,
 }

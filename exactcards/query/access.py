@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers.algebra import substituted
 from exactcards.numbers.exact import exact
+from exactcards.numbers.substituting import substituted
 from exactcards.query.methods import Method, methods_of
 from exactcards.query.values import is_number, items, kind, taken
 from exactcards.questions.game_object import ATTRIBUTES_IN_QUERIES

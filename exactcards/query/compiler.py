@@ -44,7 +44,7 @@ def _inner(scope: Scope, names: set[str]) -> Scope:
 
 def undefined(name: str, known: Iterable[object]) -> ExactCardsError:
     names = [other for other in (*known, *library.NAMES) if isinstance(other, str) and other.isidentifier()]
-    hint = "did you mean x ** 0.5?" if name == "sqrt" else suggestion(name, names)
+    hint = suggestion(name, names)
     return ExactCardsError(f"the name {name!r} is not defined; {hint if 'mean' in hint else 'assign it first'}")
 
 

@@ -9,12 +9,14 @@ from typing import Any
 import sympy
 
 import exactcards
-from exactcards.numbers import algebra, arithmetic
+from exactcards.numbers import arithmetic, cancelling, certain, elementary
+from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.numbers.field import add_up
+from exactcards.numbers.identity import simplest
 from exactcards.query import operators
 from exactcards.query.f_strings import formatted
-from exactcards.query.values import SortedSet, as_key, is_number, items, length, on_formulas, taken
+from exactcards.query.values import SortedSet, as_key, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions import variables
 from exactcards.questions.domains import Ranked
 from exactcards.questions.user_functions import truth
@@ -48,6 +50,26 @@ def _formula(function: Callable[[Any], object], name: str) -> Callable[[Any], An
         return function(exact(formula))
 
     return apply
+
+
+def _elementary(function: Callable[..., object], name: str) -> Callable[..., Any]:
+    """Return a function such as sqrt, made to take a number, a formula or a random variable."""
+
+    def apply(value: object, *more: object) -> Any:
+        if type(value) is Variable:
+            return variables.as_number(value).map(lambda outcome: apply(outcome, *more))
+        for number in (value, *more):
+            if not is_number(number):
+                raise ExactCardsError(f"{name} takes a number or a formula, not {kind(number)}")
+        if len(more) >= function.__code__.co_argcount:
+            raise ExactCardsError(f"{name} was given too many arguments")
+        return on_formulas(function, *(exact(taken(number) + 0) for number in (value, *more)))
+
+    return apply
+
+
+def _product(values: Any, *, start: object = 1) -> Any:
+    return reduce(operators.multiply, items(values), start)
 
 
 def _sum(values: Any, start: object = 0) -> Any:
@@ -101,7 +123,7 @@ def _extreme(op: str) -> Callable[..., Any]:
 def _abs(value: Any) -> Any:
     if type(value) is not Variable and not is_number(value):
         raise ExactCardsError(f"abs takes a number, not {shown(value)}")
-    return abs(value)
+    return (-value if certain.sign(value) < 0 else value) if is_real(value) else abs(value)
 
 
 def _dict(pairs: object = (), /, **named: object) -> dict[Any, Any]:
@@ -114,9 +136,9 @@ def _int(value: Any = 0) -> Any:
         return value.map(_int)
     if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]+\s*", value):
         return exact(value)
-    if not is_rational(value):
-        raise ExactCardsError(f"int takes a fraction, an event or whole digits as text, not {shown(value)}")
-    return int(value)
+    if not (is_rational(value) or is_real(value)):
+        raise ExactCardsError(f"int takes a number, an event or whole digits as text, not {shown(value)}")
+    return int(value) if is_rational(value) else certain.sign(value) * certain.floor(_abs(value))
 
 
 def _zip(*lists: object, strict: bool = False) -> list[tuple[Any, ...]]:
@@ -132,9 +154,17 @@ _BUILT_IN: dict[str, Any] = {
     "oo": sympy.oo,
     "binomial": arithmetic.binomial,
     "factorial": arithmetic.factorial,
-    "factor": _formula(algebra.factored, "factor"),
-    "simplify": _formula(algebra.simplified, "simplify"),
+    "factor": _formula(cancelling.factored, "factor"),
+    "simplify": _formula(simplest, "simplify"),
+    "sqrt": _elementary(elementary.sqrt, "sqrt"),
+    "log": _elementary(elementary.log, "log"),
+    "exp": _elementary(elementary.exp, "exp"),
+    "floor": _elementary(elementary.floor, "floor"),
+    "ceil": _elementary(elementary.ceil, "ceil"),
+    "harmonic": _elementary(elementary.harmonic, "harmonic"),
+    "round": _elementary(elementary.round_to, "round"),
     "sum": _sum,
+    "prod": _product,
     "min": _extreme("min"),
     "max": _extreme("max"),
     "abs": _abs,

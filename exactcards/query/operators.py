@@ -10,9 +10,9 @@ import sympy
 
 from exactcards.cards.bag import Bag, Cards
 from exactcards.cards.vocabulary import note_unequal
-from exactcards.numbers import arithmetic
-from exactcards.numbers.algebra import same_formula
+from exactcards.numbers import arithmetic, certain
 from exactcards.numbers.exact import is_symbolic, outcome
+from exactcards.numbers.identity import same_formula
 from exactcards.output.render import Shown
 from exactcards.query.values import SortedSet, as_key, for_python, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions.domains import Choices
@@ -168,7 +168,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
             a, b = for_python(a), for_python(b)
             raise ExactCardsError(f"cannot tell whether {shown(a)} {symbol} {shown(b)}; give the symbols values")
         if is_number(a) and is_number(b):
-            return bool(python(taken(a) + 0, taken(b) + 0))
+            return bool(python(certain.order(taken(a) + 0, taken(b) + 0), 0))
         if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in (*_SEQUENCES, _SETS)):
             return bool(python(a, b))
         raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")

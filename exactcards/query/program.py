@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactcards.numbers.conditions import keeping_assumptions
+from exactcards.numbers.exact import is_symbolic
 from exactcards.query.compiler import Scope
 from exactcards.query.function_compiler import QueryCompiler
 from exactcards.query.functions import Function, separate
@@ -54,13 +55,14 @@ class Program:
         with metered(), keeping_assumptions(True):
             return run(self._entry, scope, self.source)
 
-    def value(self, scope: Mapping[str, Any]) -> Any:
-        """Return the query's value, leaving `scope` as it was."""
+    def value(self, scope: Mapping[str, Any], *, with_assumptions: bool = False) -> Any:
+        """Return the query's value, leaving `scope` as it was. A claim needs a formula `with_assumptions`."""
         if not self.has_value:
             raise ExactCardsError("the query has no value; end it with an expression, such as P(x >= 1)")
         with metered():
             calls_a_def = any(type(scope.get(name)) is Function for name in self._words)
-            return handed_out(self.run(separate(scope) if calls_a_def or self._changes_values else dict(scope)))
+            value = self.run(separate(scope) if calls_a_def or self._changes_values else dict(scope))
+            return value if with_assumptions and is_symbolic(value) else handed_out(value)
 
 
 def given_names(names: Mapping[str, object] | None) -> Scope:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
+from exactcards.numbers import arithmetic
 from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
@@ -66,11 +67,17 @@ class Moments(NamedTuple):
         signs = frozenset(sign if factor > 0 else -sign for sign in self.infinite)
         return Moments(self.chance, self.first * f, self.second * f * f, signs)
 
+    def changed(self, change: Callable[[Scalar], Scalar]) -> "Moments":
+        """Return the moments with each mean changed in the same linear way."""
+        return Moments(change(self.chance), change(self.first), change(self.second), self.infinite)
+
+    def weighted(self, weight: Scalar) -> "Moments":
+        """Return the moments with all chances multiplied by a weight."""
+        return self.changed(lambda mean: mean * weight)
+
     def over(self, weight: Scalar) -> "Moments":
         """Return the moments with all chances divided by a total weight."""
-        return Moments(
-            divide(self.chance, weight), divide(self.first, weight), divide(self.second, weight), self.infinite
-        )
+        return self.changed(lambda mean: divide(mean, weight))
 
 
 def defined(value: object) -> Any:
@@ -78,6 +85,14 @@ def defined(value: object) -> Any:
     if type(value) is Undefined:
         raise ExactCardsError(value.reason)
     return value
+
+
+def power_of(z: sympy.Symbol, value: object) -> Scalar:
+    """Return what an outcome adds to a generating function. For ``oo`` that is nothing, as z is taken to be small."""
+    value = defined(terms.number(value))
+    if value is sympy.S.NegativeInfinity:
+        raise ExactCardsError("this variable can be -oo, so it has no generating function; add a condition")
+    return 0 if value is sympy.oo else scalar(arithmetic.power(z, value))
 
 
 def gather(pairs: Iterable[tuple[Key, Scalar]]) -> dict[Key, Scalar]:
@@ -170,6 +185,18 @@ class Model(ABC):
             result = result.plus(self.moments(part, by, 1)[by].times(factor), 1)
         return {by: result}
 
+    def prefers_masking(self, masked: Node) -> bool:
+        """Return whether to find a conditional mean from "x where the event holds, and else 0", paired with the event.
+
+        A model says so if x may be out of its reach where the event fails.
+        """
+        return False
+
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+        """Return the mean of z**x over the outcomes with each value of `by`."""
+        weights, weight = self.law(terms.together(x, by))
+        return gather((group, divide(w, weight) * power_of(z, value)) for (value, group), w in weights.items())
+
     def is_running_total(self, quantity: Term) -> bool:
         """Return whether a leaf is a running total, whose moments are easier to find than its law."""
         return False
@@ -177,6 +204,10 @@ class Model(ABC):
     def outcomes(self, quantities: Sequence[Term]) -> Scalar:
         """Return the number of equally likely outcomes behind some quantities."""
         raise ExactCardsError("ways counts equally likely outcomes, and these are not; ask P(event) instead")
+
+    def has_symbolic_size(self, quantities: Sequence[Term]) -> bool:
+        """Return whether answers about some quantities are formulas for a game of any size, and not for one graph."""
+        return False
 
     def condition(self, quantities: Sequence[Term]) -> Any:
         """Return the sympy condition on symbols under which answers about some quantities hold."""
@@ -195,8 +226,8 @@ class Unbounded(ExactCardsError):
 def refuse_unbounded() -> Unbounded:
     return Unbounded(
         "this variable has no upper bound, so this question cannot be answered; ask for the mean or variance "
-        "of a linear combination, for distribution(x, upto=...), or (if it can only grow) compare it "
-        "with a number"
+        "of a linear combination, for distribution(x, upto=...) or generating_function(x, z), or (if it can only "
+        "grow) compare it with a number"
     )
 
 

@@ -12,6 +12,10 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, final
 from weakref import WeakValueDictionary
 
+import sympy
+
+from exactcards.numbers import certain
+from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import Number, exact, is_rational, outcome
 from exactcards.questions.user_functions import has_symbols
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
@@ -184,13 +188,23 @@ def compare(op: str, a: Node, b: Node) -> Node:
     return _term(op, (a, b), (a, b), 0, 1)
 
 
+def _gap(a: Number, b: Number) -> Number:
+    """Return a - b, where a symbol stands for a finite number."""
+    return a if abs(a) is sympy.oo else -b if abs(b) is sympy.oo else sympy.expand(a - b)
+
+
 def _compare_values(op: str, a: object, b: object) -> Node:
     if type(a) is not int or type(b) is not int:
         if op == "==" and a == b:
             return 1
         a, b = attempt(outcome, a), attempt(outcome, b)
         if has_symbols((a, b)):
-            return Undefined(f"cannot tell whether {a} {op} {b}; give the symbol a value")
+            gap = attempt(_gap, a, b)
+            if not (is_rational(gap) or gap in (sympy.oo, -sympy.oo)):
+                return Undefined(f"cannot tell whether {a} {op} {b}; give the symbol a value, or ask for distribution")
+            a, b = gap, 0
+        if is_real(a) and is_real(b) and not (is_rational(a) and is_rational(b)):
+            a, b = certain.order(a, b), 0
     if op == "==":
         return int(a == b)
     try:

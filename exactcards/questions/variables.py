@@ -314,6 +314,14 @@ def _on_numbers(operation: Callable[..., object], *values: object) -> Any:
     return next((n for n in numbers if type(n) is Undefined), None) or operation(*numbers)
 
 
+def is_polynomial_step(term: Term) -> bool:
+    """Return whether a term is a product of two variables, or a whole power of one."""
+    if term.op != "apply" or term.args[0] is not _on_numbers:
+        return False
+    operation, _, second = term.args[1:]
+    return operation is arithmetic.multiply or (operation is arithmetic.power and type(second) is int and second >= 0)
+
+
 def _operate(operation: Callable[..., object], a: object, b: object) -> Variable:
     a, b = as_number(a), as_number(b)
     return _derived(terms.apply(_on_numbers, operation, a._node, b._node), NUMBER, a, b)

@@ -7,6 +7,7 @@ import sympy
 import exactcards as ec
 from exactcards.numbers import formulas
 from exactcards.numbers.exact import whole
+from exactcards.numbers.python_source import as_python
 from exactcards.output.render import Table
 from exactcards.reports import common
 from exactcards.runtime.errors import ExactCardsError
@@ -35,7 +36,7 @@ def report(
         count = sympy.Symbol(values) if values.isidentifier() else values
         names = ("uniform", "diverse", "broken") if phasing else (None,)
         found = {name or "any": ec.set_formula(count, cards, phasing=name) for name in names}
-        if write := {"text": formulas.as_text, "latex": formulas.as_latex, "python": formulas.as_python}.get(form):
+        if write := {"text": formulas.as_text, "latex": formulas.as_latex, "python": as_python}.get(form):
             return "\n".join(f"{name}: " * phasing + write(value) for name, value in found.items())
         return common.written([Table(["phasing", "collections"], list(found.items()))], form)
     if form == "python":

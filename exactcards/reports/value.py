@@ -10,6 +10,7 @@ import sympy
 from exactcards.games.chain.chain import Chain
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import decimal, is_real
+from exactcards.numbers.python_source import as_python
 from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.query import evaluate
 from exactcards.questions.guessing import Conjecture
@@ -31,7 +32,7 @@ def _data(value: object) -> Any:
     if is_real(value):
         return {"exact": plain_text(value), "decimal": decimal(value)}
     if isinstance(value, sympy.Expr):
-        written = {"latex": formulas.as_latex(value), "python": formulas.as_python(value)}
+        written = {"latex": formulas.as_latex(value), "python": as_python(value)}
         return {"exact": plain_text(value), "decimal": None, **written}
     if isinstance(value, Conjecture):
         facts = {name: getattr(value, name) for name in ("kind", "start", "fitted", "confirmed")}
@@ -47,7 +48,7 @@ def _data(value: object) -> Any:
 
 def _line(value: object, form: str) -> str:
     """Return a single value as text, LaTeX or Python."""
-    write = {"latex": formulas.as_latex, "python": formulas.as_python}.get(form)
+    write = {"latex": formulas.as_latex, "python": as_python}.get(form)
     if write and isinstance(value, Conjecture):
         return f"{value._written(write)}  {'%' if form == 'latex' else '#'} conjecture: {value._caveat}"
     if write and isinstance(value, sympy.Expr):

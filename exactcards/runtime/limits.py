@@ -45,6 +45,10 @@ def _megabytes_in_use() -> int:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
+class _Interruption(BaseException):
+    """Carries a refusal out of library code. sympy would catch the refusal itself, which is a ValueError, and go on."""
+
+
 class Meter:
     """Measures one piece of work against the limits. `doing` describes it, in progress and in refusals."""
 
@@ -130,16 +134,31 @@ class Meter:
             self._seconds_allowed = before
 
     @contextmanager
+    def trying_with(self, states: int) -> Iterator[None]:
+        """Refuse the work inside past so many states. It can then be given up."""
+        before = self.limits
+        self.limits = replace(before, states=max(states, 1))
+        try:
+            yield
+        finally:
+            self.limits = before
+
+    @contextmanager
     def watching(self) -> Iterator[None]:
         """Tick at each function call inside: for library code that knows nothing of the budget."""
 
         def on_call(*_: object) -> None:
-            self.tick()
+            try:
+                self.tick()
+            except BudgetError as refusal:
+                raise _Interruption(refusal) from None
 
         before = sys.getprofile()
         sys.setprofile(on_call)
         try:
             yield
+        except _Interruption as interruption:
+            raise interruption.args[0] from None
         finally:
             sys.setprofile(before)
 

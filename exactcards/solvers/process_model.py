@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from exactcards.solvers.reference import GraphSolver
 
 
+class MayNeverEnd(ExactCardsError):
+    """A game that can go on for ever with a question still open."""
+
+
 def solver_for(rows: Rows) -> "Solver | GraphSolver":
     """Return the solver of the method in force. The reference is imported late, since networkx is slow to load."""
     if not by_graph.get():
@@ -59,6 +63,6 @@ class ProcessModel(Model):
         graph = Graph(paired)
         solver = solver_for(graph.rows)
         if solver.closed:
-            raise ExactCardsError("this game may never end, so this has no answer; give its rules a way to stop")
+            raise MayNeverEnd("this game may never end, so this has no answer; give its rules a way to stop")
         visits, scale = solver.visits
         return Law(gather((result, visits[state]) for state, result in graph.results.items()), scale)

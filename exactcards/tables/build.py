@@ -10,6 +10,7 @@ import sympy
 
 from exactcards.numbers import formulas
 from exactcards.numbers.digits import as_fraction, decimal, is_real
+from exactcards.numbers.python_source import as_python
 from exactcards.output.render import Cell, Shown, Table, cell
 from exactcards.printed import formatted
 from exactcards.printed.headings import judge_under_heading
@@ -34,7 +35,7 @@ def _shown_as(value: object, style: str) -> Cell:
         mathematics = f"${formulas.as_latex(value)}$"
         return Cell(mathematics, "formula", latex=mathematics)
     if style == "python":
-        return Cell(formulas.as_python(value), "formula")
+        return Cell(as_python(value), "formula")
     if not is_real(value):
         return cell(value)
     return Cell(decimal(value) if style == "decimal" else formatted(as_fraction(value), style), "number")

@@ -84,7 +84,7 @@ def test_a_formula_claim_need_not_state_the_condition(folder):
         "P(h.map(lambda c: (c + 1, 2) != (k, 2)))",
         "P(h.map(lambda c: c in [k, 9]))",
         "E({k: 1}.get(h, 0))",
-        "P((h, h) == (k, 1))",
+        "P(race([[1, 1], [1]]).draws == k)",
         "E(chain(0, lambda s: {} if s else {1: 1}).total(lambda s: s == k))",
     ],
 )

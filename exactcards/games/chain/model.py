@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import sympy
 
+from exactcards.games.chain.exactly_n import law_by_generating_function
 from exactcards.numbers.exact import Number, exact, is_rational
 from exactcards.numbers.field import Scalar, divide, int_or_scalar
 from exactcards.process.graph import Graph, Rows
 from exactcards.process.pairing import Paired, plus
 from exactcards.process.steps import Chance, Process, Stop
 from exactcards.questions import terms
-from exactcards.questions.model import Law, Model, Moments, gather, refuse_unbounded, settled_from
+from exactcards.questions.model import Law, Model, Moments, gather, power_of, refuse_unbounded, settled_from
+from exactcards.questions.stretches import compared_with_symbols, no_closed_form
 from exactcards.questions.substitution import merge_sums, rewrite, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -66,6 +69,7 @@ class _Stepping(Process[tuple[int, int]]):
 class _Unfolded(NamedTuple):
     """A graph whose states stand for the chain's `origins`, with the question's value where it stops."""
 
+    rows: Rows
     solver: "Solver | GraphSolver"
     origins: Sequence[int]
     results: dict[int, Node]
@@ -124,6 +128,16 @@ class ChainModel(Model):
             )
         return signs.pop() * sympy.oo if signs else 0
 
+    def _with_totals_merged(self, question: Node) -> Node:
+        return merge_sums(
+            question,
+            lambda part, _: self.is_running_total(part),
+            lambda items: self.running_total(self._combined(items)),
+        )
+
+    def _is_unbounded(self, quantity: Term) -> bool:
+        return self.is_running_total(quantity) and any(quantity.key.values[i] for i in self.solver.cyclic)
+
     def _prepared(self, question: Node) -> Node:
         """Return a question with its totals merged, or raise if it could stay open for ever."""
 
@@ -141,17 +155,11 @@ class ChainModel(Model):
                 },
             )
 
-        question = merge_sums(
-            question,
-            lambda part, _: self.is_running_total(part),
-            lambda items: self.running_total(self._combined(items)),
-        )
-        question = rewrite(question, against_infinity)
+        question = rewrite(self._with_totals_merged(question), against_infinity)
         for quantity in terms.leaves(question):
             if type(quantity.key) is int and (self.solver.cyclic or self.solver.closed):
                 meter().states(quantity.key)
-            unbounded = self.is_running_total(quantity) and any(quantity.key.values[i] for i in self.solver.cyclic)
-            if unbounded and (quantity.low is None or settled_from(question, quantity) is None):
+            if self._is_unbounded(quantity) and (quantity.low is None or settled_from(question, quantity) is None):
                 raise refuse_unbounded()
         return question
 
@@ -173,23 +181,50 @@ class ChainModel(Model):
         if all(quantity.key == END for quantity in asked):
             ends = [i for i, row in enumerate(self.rows) if not row or i in closed]
             results = {i: substitute(question, {q: self._at_end(q, i) for q in asked}) for i in ends}
-            return _Unfolded(self.solver, range(len(self.rows)), results)
+            return _Unfolded(self.rows, self.solver, range(len(self.rows)), results)
         horizon = max((quantity.key for quantity in asked if type(quantity.key) is int), default=-1)
         stepping = _Stepping(self.rows, closed, horizon)
         graph = Graph(Paired(stepping, question, self._after, self._at_end, to_the_end=to_the_end))
         origins = [position[0] for position, _ in graph.states] if to_the_end else []
-        return _Unfolded(solver_for(graph.rows), origins, graph.results)
+        return _Unfolded(graph.rows, solver_for(graph.rows), origins, graph.results)
 
     def solve(self, question: Term) -> Law:
+        merged = self._with_totals_merged(question)
+        for total in filter(self._is_unbounded, compared_with_symbols(merged)):
+            if total.low is None or not all(type(reward) is int for reward in total.key.values):
+                raise no_closed_form("only a total that grows by whole numbers can be compared with a symbol")
+            return law_by_generating_function(self, merged, total)
         unfolded = self._unfolded(question, to_the_end=False)
         values, scale = unfolded.solver.visits
         return Law(gather((result, values[i]) for i, result in unfolded.results.items()), scale)
 
-    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+    def _totals_and_rest(self, x: Node) -> tuple[list[tuple[Term, Number]], Node]:
+        """Return the multiples of totals in a sum, and the rest of it. There are none if the rest has a total too."""
         constant, items = terms.summands(x)
-        totals = [item for item in items if self.is_running_total(item[0])]
         rest = terms.linear(constant, [item for item in items if not self.is_running_total(item[0])])
-        if not totals or any(map(self.is_running_total, terms.leaves(rest))):
+        if any(map(self.is_running_total, terms.leaves(rest))):
+            return [], x
+        return [item for item in items if self.is_running_total(item[0])], rest
+
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+        """Let each step carry z to the power of its reward. What then flows to an end is the mean of z**total there."""
+        totals, rest = self._totals_and_rest(x)
+        if not totals:
+            return super().generating(x, by, z)
+        unfolded, rewards = self._unfolded(terms.together(rest, by), to_the_end=True), self._combined(totals)
+        origins, power = unfolded.origins, cache(partial(power_of, z))
+        marks = [1 if state in self.solver.closed else power(rewards[state]) for state in origins]
+        rows = [{j: p * mark for j, p in row.items()} for row, mark in zip(unfolded.rows, marks, strict=True)]
+        with meter().task("working out the generating function", "ask for the mean, or for the first few chances"):
+            values, scale = solver_for(rows).visits
+        return gather(
+            (group, divide(values[i], scale) * power(shift) * power(self._beyond(rewards, origins[i])))
+            for i, (shift, group) in cast(dict[int, tuple[Node, Node]], unfolded.results).items()
+        )
+
+    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+        totals, rest = self._totals_and_rest(x)
+        if not totals:
             return super().moments(x, by, order)
         if (key := (by_graph.get(), x, by, order)) not in self._moments:
             unfolded = self._unfolded(terms.together(rest, by), to_the_end=True)

@@ -80,10 +80,10 @@ def _direction(node: Node) -> int | None:
     return directions.pop() if len(directions) == 1 else None if directions else 0
 
 
-def _in_counts(stop: Node, deck: Deck) -> Node:
+def in_counts(stop: Node, deck: Deck) -> Node:
     """Return a stopping event with "the last card is a king" as "a king has come". They first hold together."""
     if isinstance(stop, Term) and stop.op == "or":
-        return terms.connect("or", [_in_counts(part, deck) for part in stop.args])
+        return terms.connect("or", [in_counts(part, deck) for part in stop.args])
     match stop:
         case Term(op="==", args=(Term(op="leaf") as last, name)) if type(last.key) is Last and name in deck.names:
             row = [int(other == name) for other in deck.names]
@@ -97,7 +97,7 @@ def by_last_card(deck: Deck, question: Term, calls: list[Call]) -> Law | None:
     This applies to a lone fair draw, if its event comes in the end and more cards cannot undo it.
     """
     draw = calls[0].draws[0]
-    stop = _in_counts(draw.stop, deck)
+    stop = in_counts(draw.stop, deck)
     if len(calls) > 1 or deck.biased or draw.size is not None or _direction(stop) != 1:
         return None
     with_all = {q: sum(v * n for v, n in zip(q.key.values[0], deck.counts, strict=True)) for q in terms.leaves(stop)}

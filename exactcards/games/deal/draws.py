@@ -1,7 +1,7 @@
 """What a deal is made of: calls that draw hands, and the leaves that measure those hands."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import lcm
 from typing import NamedTuple
@@ -11,10 +11,15 @@ import sympy
 from exactcards.cards.deck import Deck
 from exactcards.numbers.exact import Number
 from exactcards.questions import terms
-from exactcards.questions.substitution import values_named
+from exactcards.questions.substitution import merge_sums, values_named
 from exactcards.questions.terms import Node, Term
 
 _serials = itertools.count()
+
+
+def is_set(size: Node) -> bool:
+    """Return whether a number of cards is known before any is dealt: a whole number, or a formula in symbols."""
+    return size is not None and not isinstance(size, Term)
 
 
 @dataclass(eq=False)
@@ -42,6 +47,11 @@ class Call:
         """Whether it draws fixed numbers of cards and puts none back."""
         return not self.back and all(type(draw.size) is int for draw in self.draws)
 
+    @property
+    def is_set(self) -> bool:
+        """Whether it is plain, or would be if its symbols had values."""
+        return not self.back and all(is_set(draw.size) for draw in self.draws)
+
 
 @dataclass(eq=False)
 class Draw:
@@ -53,9 +63,9 @@ class Draw:
     serial: int = field(default_factory=_serials.__next__)
 
     @property
-    def fixed_size(self) -> int:
-        """The size of a draw in a plain call."""
-        assert type(self.size) is int
+    def fixed_size(self) -> Number:
+        """The size of a draw that is set beforehand. In a plain call it is an int."""
+        assert is_set(self.size)
         return self.size
 
     @property
@@ -162,3 +172,22 @@ def total_of(model: object, deck: Deck, values: Mapping[Draw, Sequence[Number]])
         high = None if high is None or (max(row) > 0 and most is None) else high + max(0, *row) * (most or 0)
     leaf = terms.leaf(model, Total(tuple(rows), tuple(rows.values())), low, high)
     return leaf if scale == 1 else terms.linear(0, [(leaf, sympy.Rational(1, scale))])
+
+
+def with_totals_merged(deck: Deck, node: Node, takes: Callable[[Number], bool]) -> Node:
+    """Return a node in which each sum of multiples of totals is one total. `takes` says which factors may go in."""
+
+    def merged(items: list[tuple[Term, Number]]) -> Node:
+        values: dict[Draw, list[Number]] = {}
+        for quantity, factor in items:
+            for draw, row in zip(quantity.key.draws, quantity.key.values, strict=True):
+                before = values.get(draw, [0] * len(row))
+                values[draw] = [a + factor * b for a, b in zip(before, row, strict=True)]
+        return total_of(items[0][0].model, deck, values)
+
+    return merge_sums(node, lambda leaf, factor: type(leaf.key) is Total and takes(factor), merged)
+
+
+def with_counts_added(deck: Deck, node: Node) -> Node:
+    """Return a node in which counts that are added are one count. A difference is left, so that counts only grow."""
+    return with_totals_merged(deck, node, lambda factor: type(factor) is int and factor > 0)

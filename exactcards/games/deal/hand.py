@@ -9,10 +9,11 @@ from exactcards.cards.poker import POKER_HANDS, best_hand, require_poker_pack
 from exactcards.games.deal import tuples
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, total_of
 from exactcards.games.deal.model import DealModel
-from exactcards.numbers.exact import Number, exact, is_rational, whole
+from exactcards.numbers.exact import Number, copies, exact, is_rational, is_symbolic
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain, partitions
 from exactcards.questions.game_object import Addable, in_queries, must_be_called
+from exactcards.questions.stretches import no_closed_form
 from exactcards.questions.terms import Node
 from exactcards.questions.variables import Variable, as_event, as_number
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -79,9 +80,14 @@ class Hand(Addable):
         items += [(self._total({card: 1}), value) for card, value in worth.items() if not is_rational(value)]
         return self._variable(terms.linear(0, items), WHOLE if all(type(v) is int for v in worth.values()) else NUMBER)
 
+    def _require_a_known_size(self, what: str) -> None:
+        if any(is_symbolic(draw.size) for draw in self._draws):
+            raise no_closed_form(f"a question about the {what} of a whole hand is not settled by small counts")
+
     @must_be_called
     def shape(self, by: str | None = None) -> Variable:
         """Return the copies held of each card, or of each "rank" or "suit": largest first, and without zeros."""
+        self._require_a_known_size("shape")
         if by is not None:
             return self._variable(tuples.shape(self._deck.labels(by), self._total), tuples.SHAPES_BY_LABEL)
         puts_back = any(call.back for call in self._draws[-1].call.lineage())
@@ -96,6 +102,7 @@ class Hand(Addable):
         >>> ways(deal(standard_pack(), 2).cards("rank") == ("K", "A"))
         16
         """
+        self._require_a_known_size("cards")
         labels = self._deck.labels(by)
         order = tuple(dict.fromkeys(labels))
         if by == "suit":  # a card that was left out must not move its suit to the end
@@ -116,7 +123,9 @@ class Hand(Addable):
         """The number of cards in the hand."""
         ones = [1] * len(self._deck.names)
         sizes = [
-            total_of(self._model, self._deck, {draw: ones}) if type(draw.size) is not int else draw.size
+            total_of(self._model, self._deck, {draw: ones})
+            if draw.size is None or terms.leaves(draw.size)
+            else draw.size
             for draw in self._draws
         ]
         return self._variable(terms.linear(0, [(size, 1) for size in sizes]), WHOLE)
@@ -133,9 +142,9 @@ class Hand(Addable):
         node = as_number(value)._node if isinstance(value, Variable) else value
         if any(quantity.model is not self._model for quantity in terms.leaves(node)):
             raise ExactCardsError(f"{what} comes from another model; it must be a number or a variable of this deal")
-        return node if terms.leaves(node) else whole(node, what)
+        return node if terms.leaves(node) else copies(node, what)
 
-    def then(self, n: int | Variable, *, back: Mapping[Any, object] | None = None) -> "Hand":
+    def then(self, n: Number | Variable, *, back: Mapping[Any, object] | None = None) -> "Hand":
         """Return n more cards from what is left, after `back` copies of some cards are shuffled in.
 
         Two calls on one hand are alternatives, independent given what came before. They cannot be added.
@@ -158,7 +167,7 @@ class Hand(Addable):
 def _hands(model: DealModel, call: Call, sizes: Sequence[Node]) -> list[Hand]:
     call.draws = [Draw(call, size) for size in sizes]
     if type(left := model.left(call)) is int and left < 0:
-        dealt = sum(draw.fixed_size for draw in call.draws)
+        dealt = sum(cast(Number, draw.size) for draw in call.draws)
         raise ExactCardsError(f"{dealt} cards cannot be dealt from {left + dealt}; deal fewer, or add cards")
     return [Hand(model, [draw]) for draw in call.draws]
 
@@ -168,10 +177,10 @@ Options = Mapping[Any, Any] | None
 
 
 @overload
-def deal(deck: Cards, size: int, /, *, tags: Options = None, weights: Options = None) -> Hand: ...
+def deal(deck: Cards, size: Number, /, *, tags: Options = None, weights: Options = None) -> Hand: ...
 @overload
-def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None) -> tuple[Hand, ...]: ...
-def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None) -> Hand | tuple[Hand, ...]:
+def deal(deck: Cards, *sizes: Number, tags: Options = None, weights: Options = None) -> tuple[Hand, ...]: ...
+def deal(deck: Cards, *sizes: Number, tags: Options = None, weights: Options = None) -> Hand | tuple[Hand, ...]:
     """Return a hand from a shuffled deck, or one for each of several sizes.
 
     `deck` maps a card to its count, or is a deck list or a pack. `tags` maps a tag to its cards, and `weights` a
@@ -184,7 +193,7 @@ def deal(deck: Cards, *sizes: int, tags: Options = None, weights: Options = None
     if not sizes:
         raise ExactCardsError("deal needs the size of a hand, as in deal(deck, 7)")
     model = DealModel(Deck(deck, tags, weights))
-    hands = _hands(model, Call(None), [whole(size, "the size of a hand") for size in sizes])
+    hands = _hands(model, Call(None), [copies(size, "the size of a hand") for size in sizes])
     return hands[0] if len(hands) == 1 else tuple(hands)
 
 

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
 from exactcards.cards.deck import Deck
-from exactcards.games.deal import as_plain_deals, by_kinds, by_ranks, by_symmetry, tuples
-from exactcards.games.deal.draws import Call, Draw, Total, calls_of, total_of
+from exactcards.games.deal import as_plain_deals, by_kinds, by_ranks, by_symmetry, in_symbols, tuples
+from exactcards.games.deal.draws import Call, Total, calls_of, is_set, with_counts_added, with_totals_merged
 from exactcards.games.deal.rules import DealRules
-from exactcards.numbers.conditions import Condition, large_enough_deck
-from exactcards.numbers.exact import Number, is_rational
+from exactcards.numbers.conditions import Condition, all_of, are_counts, large_enough_deck
+from exactcards.numbers.exact import Number, exact, is_rational
 from exactcards.numbers.field import Scalar, divide, scalar
 from exactcards.questions import terms
-from exactcards.questions.model import Law
-from exactcards.questions.substitution import merge_sums
+from exactcards.questions.model import Law, Moments
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import meter
+from exactcards.runtime.method import by_graph
 from exactcards.solvers.process_model import ProcessModel
 
 
@@ -32,25 +33,46 @@ class DealModel(ProcessModel):
         """Return whether some calls deal fair hands of fixed sizes, one after another."""
         return as_plain_deals.is_fair_line(self.deck, calls) and all(call.plain for call in calls)
 
+    def _in_symbols(self, question: Node) -> in_symbols.Method | None:
+        return in_symbols.method_for(self.deck, question)
+
     def process(self, question: Term) -> DealRules:
-        if self.deck.symbolic and not self._is_plain(calls_of(question.leaves)):
-            raise ExactCardsError("symbolic counts need a plain deal: no weights, no back, and fixed sizes")
+        calls = calls_of(question.leaves)
+        if in_symbols.has_symbolic_rules(calls) or (self.deck.symbolic and not self._is_plain(calls)):
+            if self._in_symbols(question):
+                raise ExactCardsError("this deal has no graph, since its length depends on a symbol; give it a value")
+            raise ExactCardsError(
+                "symbols need a plain deal: no weights, no back, and no size that depends on the cards; "
+                "or a deal_until that waits for so many of some cards. Give them values, or try guess"
+            )
         return DealRules(self.deck, question)
 
     def after(self, quantity: Term, event: Any) -> Node:
         return dict(event).get(quantity, quantity)
 
-    def _merged(self, items: list[tuple[Term, Number]]) -> Node:
-        """Return a sum of multiples of totals as one total."""
-        values: dict[Draw, list[Number]] = {}
-        for quantity, factor in items:
-            for draw, row in zip(quantity.key.draws, quantity.key.values, strict=True):
-                before = values.get(draw, [0] * len(row))
-                values[draw] = [a + factor * b for a, b in zip(before, row, strict=True)]
-        return total_of(self, self.deck, values)
+    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+        method = None if by_graph.get() else self._in_symbols(terms.together(x, by))
+        _, items = terms.summands(x)
+        if method is None or (order == 1 and not isinstance(by, Term) and (not items or items[0][0] is not x)):
+            return super().moments(x, by, order)
+        with meter().task("deriving a formula", "give the symbols values, or look for a formula with guess"):
+            return method(with_counts_added(self.deck, x), with_counts_added(self.deck, by), order)
+
+    def prefers_masking(self, masked: Node) -> bool:
+        return self._in_symbols(masked) is not None
+
+    def has_symbolic_size(self, quantities: Sequence[Term]) -> bool:
+        return self._in_symbols(terms.together(*quantities)) is not None
+
+    def is_running_total(self, quantity: Term) -> bool:
+        return self._in_symbols(quantity) is not None
 
     def shortcut(self, question: Term) -> Law | None:
-        merged = merge_sums(question, lambda leaf, f: type(leaf.key) is Total and is_rational(f), self._merged)
+        if self._in_symbols(question):
+            return Law({value: moments.chance for value, moments in self.moments(0, question, 0).items()})
+        if in_symbols.has_symbolic_rules(calls_of(question.leaves)):
+            return None  # `process` says why there is no formula
+        merged = with_totals_merged(self.deck, question, is_rational)
         if (merged := tuples.with_early_tests(merged, self.deck)) is not question:
             return self.law(merged)
         deck, asked, calls = self.deck, terms.leaves(question), calls_of(question.leaves)
@@ -82,22 +104,24 @@ class DealModel(ProcessModel):
 
     def outcomes(self, quantities: Sequence[Term]) -> Scalar:
         calls = calls_of(quantities)
-        if self.deck.biased or not all(call.plain for call in calls):
+        if self.deck.biased or not all(call.is_set for call in calls):
             return super().outcomes(quantities)
-        return prod(
-            (by_kinds.deals(self.left(c.parent), [draw.fixed_size for draw in c.draws]) for c in calls), start=scalar(1)
-        )
+        deals = in_symbols.deals if in_symbols.has_symbolic_rules(calls) else by_kinds.deals
+        return prod((deals(self.left(c.parent), [draw.fixed_size for draw in c.draws]) for c in calls), start=scalar(1))
 
     def left(self, call: Call | None) -> Number | None:
         """Return the cards left after a call, or None where that varies."""
         calls = list(call.lineage()) if call else []
         returned = [count for call in calls for count in call.back.values()]
         dealt = [draw.size for call in calls for draw in call.draws]
-        changes = [*(n for n in returned if type(n) is int), *(-n for n in dealt if type(n) is int)]
-        return self.deck.size + sum(changes) if len(changes) == len(returned) + len(dealt) else None
+        changes = [*(cast(Number, n) for n in returned if is_set(n)), *(-cast(Number, n) for n in dealt if is_set(n))]
+        return exact(self.deck.size + sum(changes)) if len(changes) == len(returned) + len(dealt) else None
 
     def condition(self, quantities: Sequence[Term]) -> Condition:
-        if not self.deck.symbolic:
+        calls = calls_of(quantities)
+        if not (self.deck.symbolic or in_symbols.has_symbolic_rules(calls)):
             return sympy.true
-        lefts = [left for call in calls_of(quantities) if (left := self.left(call)) is not None]
-        return large_enough_deck(self.deck.counts, max((self.deck.size - left for left in lefts), default=0))
+        lasts = [call for call in calls if not any(later.parent is call for later in calls)]
+        dealt = [self.deck.size - left for call in lasts if (left := self.left(call)) is not None]
+        sizes = [draw.size for call in calls for draw in call.draws if is_set(draw.size)]
+        return all_of([*(large_enough_deck(self.deck.counts, cards) for cards in dealt or [0]), *are_counts(sizes)])

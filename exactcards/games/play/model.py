@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
+import sympy
+
 from exactcards.games.chain.model import END, ChainModel
 from exactcards.games.play.best import BestPlay
 from exactcards.games.play.paying_graph import PayingGraph
@@ -124,6 +126,13 @@ class PlayModel(Model):
         with self._tree.working("solving"):
             chain, nodes = self._as_chain()
             return chain.moments(substitute(x, nodes), substitute(by, nodes), order)
+
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+        if self._is_bounded(terms.leaves(x)):
+            return super().generating(x, by, z)
+        with self._tree.working("solving"):
+            chain, nodes = self._as_chain()
+            return chain.generating(substitute(x, nodes), substitute(by, nodes), z)
 
     def shortcut(self, question: Term) -> Law | None:
         is_the_event = self.result._domain is EVENT and question is self.result._node

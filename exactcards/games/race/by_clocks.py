@@ -17,6 +17,7 @@ from exactcards.numbers.exact import is_rational
 from exactcards.numbers.field import Scalar, add_up, divide
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments, gather, refuse_unbounded, settled_from
+from exactcards.questions.stretches import compared_with_symbols
 from exactcards.questions.substitution import Substituter, substitute
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
@@ -99,7 +100,9 @@ class RaceByClocks(RaceModel):
             return False
         return self._terms <= _SHARED_TERMS or all(type(w) is int and w <= 100 for w in self._kinds)
 
-    def shortcut(self, question: Term) -> Law:
+    def shortcut(self, question: Term) -> Law | None:
+        if self.setup.replace and self.draws in compared_with_symbols(question):
+            return None
         asked = terms.leaves(question)
         if len(asked) == 1 and question is not asked[0] and not self.is_running_total(asked[0]) and self._is_small():
             return self.through_part(question)

@@ -2,10 +2,14 @@
 
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
+
+import sympy
 
 from exactcards.games.chain.model import END, ChainModel
 from exactcards.games.race.rules import RaceRules
 from exactcards.games.race.setup import RaceSetup
+from exactcards.numbers.field import Scalar
 from exactcards.process.graph import Graph
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments
@@ -42,6 +46,12 @@ class RaceModel(Model):
     def solve(self, question: Term) -> Law:
         chain, quantities = self._as_chain
         return chain.law(substitute(question, quantities))
+
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+        if not (self.setup.replace and self.draws in terms.leaves(x)):
+            return super().generating(x, by, z)
+        chain, quantities = self._as_chain
+        return chain.generating(substitute(x, quantities), substitute(by, quantities), z)
 
     def moments_by_rules(self, x: Node, by: Node, order: int) -> dict[Node, Moments]:
         chain, quantities = self._as_chain

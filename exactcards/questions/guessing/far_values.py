@@ -12,15 +12,14 @@ from exactcards.runtime.errors import BudgetError
 from exactcards.runtime.limits import meter
 
 _FARTHEST = 1000  # places from the start
-_SECONDS = 2.0  # the most that one far value may be expected to take
 
 
 class _TooCostly(Exception):
     pass
 
 
-def far_values(value_at: Callable[[int], fmpq | None], known: int) -> dict[int, fmpq]:
-    """Return values at places that grow by half each time, from `known` on, while they are quick to find.
+def far_values(value_at: Callable[[int], fmpq | None], known: int, seconds: float = 2.0) -> dict[int, fmpq]:
+    """Return values at places that grow by half each time, from `known` on, while each takes at most `seconds`.
 
     `value_at` takes a place counted from 0, and gives None where the sequence has no value. If the sequence ends,
     as when a deck runs out, its last value is among those returned.
@@ -30,10 +29,10 @@ def far_values(value_at: Callable[[int], fmpq | None], known: int) -> dict[int, 
 
     def has_value(place: int) -> bool:
         # If the cost is exponential in the place, it grows by the last ratio to the power 3/2.
-        if len(costs) > 1 and costs[-1] * max(1, costs[-1] / costs[-2]) ** 1.5 > _SECONDS:
+        if len(costs) > 1 and costs[-1] * max(1, costs[-1] / costs[-2]) ** 1.5 > seconds:
             raise _TooCostly
         started = time.monotonic()
-        with meter().trying_for(_SECONDS):
+        with meter().trying_for(seconds):
             value = value_at(place)
         if value is not None:
             found[place] = value

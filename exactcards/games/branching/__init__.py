@@ -1,0 +1,1 @@
+"""Items that each add more items, as free spins that retrigger do."""
