@@ -8,6 +8,8 @@ from typing import Any
 import sympy
 from tabulate import tabulate
 
+from exactcards import evaluate
+
 sys.stdout.reconfigure(encoding="utf-8")
 
 
@@ -17,6 +19,11 @@ def say(text: str | None) -> None:
 
 def formula(value: Any) -> None:
     print(f"$$\n{sympy.latex(value)}\n$$\n")
+
+
+def written(value: Any) -> str:
+    """Return a formula in a code span, as ``exactcards eval`` prints it."""
+    return f"`{evaluate('str(value)', {'value': value})}`"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
