@@ -86,7 +86,7 @@ def halves(question: Node) -> tuple[Node, Node]:
 
 
 def tested(question: Node) -> frozenset[Term]:
-    """Return the leaves that a question does more with than add and multiply in the number that it averages."""
+    """Return the leaves that tell the cases apart, and those that the number does more with than add and multiply."""
     x, by = halves(question)
     tests = [by]
     for term in _parts(x):

@@ -44,16 +44,19 @@ class Added(Count):
         self._first, self._children = first, children
         self._mean_children = add_up(int_or_scalar(more) * chance for more, chance in children.items())
         self._is_numeric = _plain(self._mean_children).is_number and all(_plain(p).is_number for p in children.values())
-        counts = [more for more in children if more != 0]
-        # Every number of children is a multiple of `_step`. It is None if they are several, with symbols.
-        self._step = (
-            gcd(*counts) or 1 if all(type(more) is int for more in counts) else counts[0] if len(counts) == 1 else None
-        )
+
+    @cached_property
+    def _step(self) -> Number:
+        """The greatest number that divides every number of children: 10, for spins that come ten at a time."""
+        counts = [more for more in self._children if more != 0]
+        if len(counts) == 1:
+            return counts[0]
+        if any(map(is_symbolic, counts)):
+            raise no_closed_form("there are several numbers of children, and some are symbols")
+        return gcd(*counts)
 
     def _by_steps(self) -> dict[int, Scalar]:
-        """Return the chance of each number of steps, in which children come."""
-        if self._step is None:
-            raise no_closed_form("several numbers of children are symbols")
+        """Return the chance of each number of children, counted in steps."""
         return {int(more / sympy.S(self._step)): chance for more, chance in self._children.items()}
 
     def _coefficient(self, n: Number, steps: int) -> Scalar:
@@ -70,7 +73,7 @@ class Added(Count):
         """Return d and p if each item adds a step for each success in d trials of chance p, so that f is a power."""
         chances = self._by_steps()
         trials = max(chances)
-        p = divide(add_up(steps * chance for steps, chance in chances.items()), trials or 1)
+        p = divide(add_up(steps * chance for steps, chance in chances.items()), trials)
         if len(chances) != trials + 1:
             return None
         fits = not any(chance - comb(trials, j) * p**j * (1 - p) ** (trials - j) for j, chance in chances.items())
@@ -85,7 +88,7 @@ class Added(Count):
         if type(n) is int and n < 1:
             return 0
         share = divide(int_or_scalar(self._first), int_or_scalar(n))
-        steps, trials = exact(sympy.cancel(value / sympy.S(self._step or 1))), self._as_trials()
+        steps, trials = exact(sympy.cancel(value / sympy.S(self._step))), self._as_trials()
         if not is_symbolic(steps) and type(steps) is not int:
             return 0
         if trials is None:

@@ -146,7 +146,7 @@ def _split_on(case: _Case, leaf: Term) -> Split:
     # A sum of a count from j upwards ends at the size of the hands, or at the number of its cards if that is plainer.
     places = sum(case.free[hand] for hand in {cell.hand for cell in cells})
     cards = sum(case.kinds[kind].count for kind in {cell.kind for cell in cells})
-    worth = max((cell.worth for cell in cells), default=1)
+    worth = max([1, *(cell.worth for cell in cells)])
     options = [split(case.question, leaf, most, tidy(worth * top), least) for top in dict.fromkeys([places, cards])]
     return min(options, key=lambda option: sum(stretch.length is None for stretch in option.exceptions))
 
