@@ -40,9 +40,9 @@ class _PartChecker:
         self.edits: list[Edit] = []
         self.claimed: list[tuple[int, int]] = []  # the stretches of the source that a claim or a table answers for
 
-    def _new_claim(self, at: int, printed: str = "", note: str = "") -> Claim:
-        line = self._file.line_of(self._part, at)
-        return Claim(str(self._file.path), line, printed, "unchecked", note=note, part=self._part.name)
+    def _new_claim(self, span: tuple[int, int], printed: str = "", note: str = "") -> Claim:
+        line = self._file.line_of(self._part, span[0])
+        return Claim(str(self._file.path), line, printed, "unchecked", note=note, part=self._part.name, _span=span)
 
     def _warn(self, at: int, text: str) -> None:
         self.report.warnings.append(Notice(str(self._file.path), self._file.line_of(self._part, at), text))
@@ -53,7 +53,7 @@ class _PartChecker:
             try:
                 self._visit(before, mark, after)
             except ExactCardsError as error:
-                self.report.claims.append(self._new_claim(mark.start, note=str(error)))
+                self.report.claims.append(self._new_claim((mark.start, mark.end), note=str(error)))
         for notice in self._page.notices:
             self._warn(*notice)
         self._fix()
@@ -90,7 +90,7 @@ class _PartChecker:
                 note = (
                     "this only defines a name, so the number before it is not checked; end it with a value, or move it"
                 )
-                self.report.claims.append(self._new_claim(mark.start, printed.text, note))
+                self.report.claims.append(self._new_claim((mark.start, mark.end), printed.text, note))
 
     def _claim(self, mark: Mark) -> None:
         options, definitions = self._options, self._definitions
@@ -103,14 +103,15 @@ class _PartChecker:
             setting,
             [*definitions.history, mark.text] if options.why else None,
         )
-        claim, edits = settle(self._new_claim(spans[0][0] if spans else mark.start, printed.text), pending)
+        span = (spans[0][0], spans[-1][1]) if spans else (mark.start, mark.end)
+        claim, edits = settle(self._new_claim(span, printed.text), pending)
         to_fix = list(printed.seen.in_source(self._page.source, edits)) if edits and options.fix else []
         # Each character's place is needed no longer, and would take much memory in a long document.
         printed = replace(printed, seen=printed.seen[:0])
         self._claims.append(ClaimInText(mark, printed, str(claim.correction) if to_fix else "", to_fix))
         self._place_in_report[mark] = len(self.report.claims)
         self.report.claims.append(claim)
-        self.claimed.append((spans[0][0] if spans else mark.start, mark.end))
+        self.claimed.append((span[0], mark.end))
 
     def _tied_table(self, begin: Mark, end: Mark) -> None:
         self.claimed.append((begin.start, end.end))

@@ -132,7 +132,7 @@ def figures_on(page: Page, decimal: str | None, within: tuple[int, int] | None =
 
 def listed(file: DocumentFile, part: Part, figure: FigureInText) -> Figure:
     """Return a figure as a report lists it."""
-    return Figure(str(file.path), file.line_of(part, figure.start), figure.text, part.name, figure.start)
+    return Figure(str(file.path), file.line_of(part, figure.start), figure.text, part.name, figure.start, figure.end)
 
 
 def unclaimed(file: DocumentFile, part: Part, claimed: Sequence[tuple[int, int]], decimal: str | None) -> list[Figure]:

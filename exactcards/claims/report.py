@@ -28,6 +28,7 @@ class Claim:
     _brief: str = field(default="", repr=False)  # the exact value for a reader
     why: str = ""
     part: str = ""
+    _span: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)  # where it is in a marked document's part
 
     def _fails(self, strict: bool) -> bool:
         if self.erratum:
@@ -53,6 +54,7 @@ class Figure:
     printed: str
     part: str = ""
     _at: int = field(default=0, repr=False)  # its place in the source, which tells it from equal ones on its line
+    _end: int = field(default=0, repr=False, compare=False)
 
     def __str__(self) -> str:
         return escape(f"{_place(self)}: unmarked: {self.printed}", "text")

@@ -63,7 +63,8 @@ def _line(value: object, form: str) -> str:
     return f"{text} = {decimal(value)}" if is_real(value) and text != decimal(value) else text
 
 
-def _written(value: object, form: str) -> str:
+def in_format(value: object, form: str) -> str:
+    """Return the value of a query as ``exactcards eval --format`` prints it."""
     if form == "json":
         return json.dumps(_data(value), ensure_ascii=False)
     many = isinstance(value, Mapping) or type(value) in (list, tuple)
@@ -79,7 +80,7 @@ def report(query: str, form: str, decks: list[str], models: tuple[str, ...], plo
         if not isinstance(value, Chain):
             require_plain(value)
         with gauge.task("writing the result"):
-            text = _written(value, form)
+            text = in_format(value, form)
     if plot:
         value_tables.plot(value, plot, **labels)
     return text

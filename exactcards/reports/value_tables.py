@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactcards.games.chain.chain import Chain
 from exactcards.games.play.strategy import Strategy
@@ -80,17 +80,21 @@ def tables_of(value: object, form: str, title: str = "") -> list[Table]:
     return tables
 
 
-def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str | None, percent: bool) -> None:
-    """Draw a chain as a graph, a strategy as a chart, distributions as bars, and mappings of numbers as curves."""
+class Picture(NamedTuple):
+    """What to draw: `kind` is "curves" or "bars". Bars stand in the `order` of their labels."""
+
+    kind: str
+    series: dict[str, Mapping[Any, Any]]
+    order: list[str]
+    of_chances: bool
+
+
+def picture_of(value: Any) -> Picture:
+    """Return distributions as bars, and mappings from numbers to numbers as curves; or raise if it is neither."""
 
     def is_series(values: object) -> bool:
         return isinstance(values, Mapping) and bool(values) and all(map(is_real, values.values()))
 
-    if isinstance(value, Chain | Strategy):
-        if xlabel or ylabel or percent:
-            raise ExactCardsError("this picture has no axes; drop --xlabel, --ylabel and --percent")
-        value.plot(file, title=title)
-        return
     parts = _parts(value)
     series = parts if parts and all(isinstance(part, Mapping) for part in parts.values()) else {"": value}
     for part in series.values():
@@ -101,12 +105,22 @@ def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str |
             "--plot needs a distribution, a chain, or a mapping to numbers such as {n: P(...) for n in range(10)}"
         )
     chances = all(isinstance(part, Distribution) for part in series.values())
+    if not chances and all(is_real(key) for part in series.values() for key in part):
+        return Picture("curves", series, [], chances)
+    keys = _all_keys(series) if len(series) > 1 else list(next(iter(series.values())))
+    bars = {name: {plain_text(key, 8): y for key, y in part.items()} for name, part in series.items()}
+    return Picture("bars", dict(bars), [plain_text(key, 8) for key in keys], chances)
+
+
+def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str | None, percent: bool) -> None:
+    """Draw a chain as a graph, a strategy as a chart, and anything else as `picture_of` says."""
+    if isinstance(value, Chain | Strategy):
+        if xlabel or ylabel or percent:
+            raise ExactCardsError("this picture has no axes; drop --xlabel, --ylabel and --percent")
+        value.plot(file, title=title)
+        return
+    kind, series, order, chances = picture_of(value)
     across = ("outcome" if chances else "") if xlabel is None else xlabel
     up = ("probability" if chances else "") if ylabel is None else ylabel
     labels = {"title": title, "across": across, "up": up, "percent": percent or chances}
-    if not chances and all(is_real(key) for part in series.values() for key in part):
-        draw(file, "curves", series, **labels)
-    else:
-        keys = _all_keys(series) if len(series) > 1 else list(next(iter(series.values())))
-        bars = {name: {plain_text(key, 8): y for key, y in part.items()} for name, part in series.items()}
-        draw(file, "bars", bars, order=[plain_text(key, 8) for key in keys], **labels)
+    draw(file, kind, series, **labels, **({"order": order} if kind == "bars" else {}))

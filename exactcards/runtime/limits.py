@@ -38,7 +38,7 @@ def _megabytes_in_use() -> int:
         with open("/proc/self/statm", "rb") as statm:
             return int(statm.read().split()[1]) * mmap.PAGESIZE >> 20
     except OSError:
-        if sys.platform == "win32":
+        if sys.platform in ("win32", "emscripten"):  # neither has the module
             return 0
         import resource
 

@@ -9,6 +9,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from importlib.util import find_spec
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat, fmpz
@@ -146,6 +147,8 @@ class Component:
 
     @cached_property
     def _refinement(self) -> Callable[[list[Scalar]], tuple[list[Scalar], Scalar] | None]:
+        if find_spec("scipy") is None:  # as in a browser, where the exact solvers must do it all
+            return lambda _: None
         from exactcards.solvers.refinement import Refinement
 
         return Refinement(self.rows).solve

@@ -1,0 +1,58 @@
+"""The value of a query, as the page shows it and as it is copied."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import sympy
+
+from exactcards.games.play.strategy import Strategy
+from exactcards.numbers.digits import decimal, is_real
+from exactcards.numbers.exact import is_rational
+from exactcards.numbers.formulas import as_latex
+from exactcards.output.render import plain_text
+from exactcards.page.results import chart_of, table_of
+from exactcards.query import evaluate
+from exactcards.questions.guessing import Conjecture
+from exactcards.questions.variables import require_plain
+from exactcards.reports.value import in_format
+from exactcards.reports.value_tables import picture_of, tables_of
+from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.limits import metered
+from exactcards.text.escaping import escape
+
+_MOST_POINTS = 500  # in a chart
+_LONGEST_TYPESET = 2000  # characters of TeX; a longer formula is shown as text
+
+
+def _chart(value: object) -> dict[str, Any] | None:
+    try:
+        picture = picture_of(value)
+    except BudgetError:
+        raise
+    except ExactCardsError:
+        return None
+    return chart_of(picture) if 1 < sum(map(len, picture.series.values())) <= _MOST_POINTS else None
+
+
+def _single(value: object) -> dict[str, Any]:
+    """Return a lone number, formula or guess: typeset, and with its decimal or its caveat."""
+    tex, note = None, ""
+    if isinstance(value, Conjecture):
+        tex, note = value._written(as_latex), f"This is a guess: {value._caveat}."
+    elif isinstance(value, sympy.Expr):
+        tex, note = as_latex(value), f"≈ {decimal(value)}" if is_real(value) and not value.is_Integer else ""
+    is_short = tex is not None and len(tex) <= (60 if is_rational(value) else _LONGEST_TYPESET)
+    markdown = f"${tex}$" if tex and not is_rational(value) else escape(plain_text(value), "markdown")
+    return {"value": {"text": plain_text(value), "tex": tex if is_short else None, "note": note}, "markdown": markdown}
+
+
+def reply(text: str) -> dict[str, Any]:
+    """Return a query's value, with its tables and chart if it has many parts, and as Markdown and LaTeX."""
+    with metered():
+        value = evaluate(text)
+        require_plain(value)
+        found = {"latex": in_format(value, "latex")}
+        if not (isinstance(value, Mapping) or type(value) in (list, tuple)):
+            return found | _single(value)
+        tables = [table_of(table) | {"coloured": isinstance(value, Strategy)} for table in tables_of(value, "html")]
+        return found | {"markdown": in_format(value, "markdown"), "tables": tables, "chart": _chart(value)}
