@@ -2,10 +2,12 @@
 
 python3 run.py tables     any exactcards command
 python3 run.py test       the tests; further arguments go to pytest
+python3 run.py page       the page for a browser; --help says more
 
 The environment is .venv, or the folder in EXACTCARDS_VENV.
 """
 
+import contextlib
 import hashlib
 import os
 import subprocess
@@ -14,19 +16,24 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+FOLDER = Path(os.environ.get("EXACTCARDS_VENV") or ROOT / ".venv")
+
+
+def environment() -> Path:
+    """Return the Python of the environment, which is made if it is not there."""
+    python = FOLDER / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not python.exists():
+        venv.create(FOLDER, with_pip=True)
+    return python
 
 
 def prepared(extras: str) -> Path:
     """Return the Python of an environment that holds the project, installing it if pyproject.toml has changed."""
-    folder = Path(os.environ.get("EXACTCARDS_VENV") or ROOT / ".venv")
-    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    stamp = folder / f"installed{extras}"
+    python, stamp = environment(), FOLDER / f"installed{extras}"
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if not python.exists():
-        venv.create(folder, with_pip=True)
     if not stamp.exists() or stamp.read_text() != wanted:
-        print(f"Installing into {folder} ...", file=sys.stderr)
-        install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]
+        print(f"Installing into {FOLDER} ...", file=sys.stderr)
+        install = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]
         if subprocess.call(install, cwd=ROOT):
             sys.exit("The install failed; pip's message is above.")
         stamp.write_text(wanted)
@@ -38,6 +45,10 @@ def main() -> int:
         sys.exit("exactcards needs Python 3.11 or later.")
     if sys.argv[1:2] == ["test"]:
         return subprocess.call([prepared("[test]"), "-m", "pytest", "-n", "auto", *sys.argv[2:]], cwd=ROOT)
+    if sys.argv[1:2] == ["page"]:
+        with contextlib.suppress(KeyboardInterrupt):  # which is how the server is stopped
+            return subprocess.call([environment(), ROOT / "web" / "build.py", *sys.argv[2:]])
+        return 0
     extras = "[plot]" if "--plot" in sys.argv else ""
     return subprocess.call([prepared(extras), "-m", "exactcards", *sys.argv[1:]])
 
