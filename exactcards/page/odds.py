@@ -1,12 +1,11 @@
 """The odds for a question that was built from menus. It is written as a query, and that query gives the answer."""
 
 import json
-from collections import defaultdict
+import re
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from exactcards.cards.lists import DeckList, read_deck
-from exactcards.numbers.exact import whole
 from exactcards.output.render import plain_text
 from exactcards.page.results import chart_of
 from exactcards.query import evaluate
@@ -38,29 +37,43 @@ def _mapping(items: Mapping[str, str]) -> str:
     return short if len(short) <= 60 else "{\n" + "".join(f"    {entry},\n" for entry in entries) + "}"
 
 
+def _number(text: str, what: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", text.strip()):
+        raise ExactCardsError(f"{what} must be a whole number, such as 0, 1 or 7")
+    return int(text)
+
+
+def _has_label(labels: Mapping[str, str], card: str, category: str) -> bool:
+    """Return whether the user has typed a category beside a card. A phone may have given it a capital."""
+    return category.casefold() in split_names(labels.get(card, "").casefold())
+
+
 def _tags(deck: DeckList, labels: Mapping[str, str], asked: list[str]) -> dict[str, list[str]]:
     """Return the cards of each category that is asked about: the list's own, and those that the user has labelled."""
-    members = defaultdict(list)
-    for card, groups in deck.by_category.items():
-        for category in dict.fromkeys([*(c for group in groups for c in group), *split_names(labels.get(card, ""))]):
-            members[category].append(card)
-    return {name: members[name] for name in asked if name in members and name not in deck}
+
+    def is_in(card: str, category: str) -> bool:
+        return any(category in group for group in deck.by_category[card]) or _has_label(labels, card, category)
+
+    members = {name: [card for card in deck if is_in(card, name)] for name in asked if name not in deck}
+    return {name: cards for name, cards in members.items() if cards}
 
 
 def _definitions(text: str, labels: Mapping[str, str], asked: list[str]) -> str:
     """Return the lines of a query that define `deck` and `tags`."""
     deck = read_deck(text)
     tags, sizes = _tags(deck, labels, asked), deck.category_sizes()
-    for card, own in labels.items():
-        if clash := next((name for name in split_names(own) if name in deck and name != card and name in asked), None):
-            raise ExactCardsError(f"{shown(clash)} is both a card and a category; give the category another name")
+    for name in asked:
+        if name not in deck and name not in tags:
+            raise ExactCardsError(f"{shown(name)} is not in this deck; choose another card or category in its menu")
+        if name in deck and any(name in split_names(labels.get(card, "")) for card in deck if card != name):
+            raise ExactCardsError(f"{shown(name)} is both a card and a category; give the category another name")
     written = _mapping({name: str(copies) for name, copies in deck.items()})
     listed = _tags(deck, {}, asked)
     if any(sum(map(deck.__getitem__, cards)) != sizes[name] for name, cards in listed.items()):
         # Only the list itself can say that some copies of a card are in a category, and others are not.
         written = "(\n" + "".join(f"    {_quoted(line)}\n" for line in text.splitlines(keepends=True)) + ")"
         for name in listed:
-            tags[name] = [name, *(card for card in deck if name in split_names(labels.get(card, "")))]
+            tags[name] = [name, *(card for card in deck if _has_label(labels, card, name))]
     lists = {name: f"[{', '.join(map(_quoted, cards))}]" for name, cards in tags.items()}
     return f"deck = {written}\n" + (f"tags = {_mapping(lists)}\n" if tags else "")
 
@@ -75,7 +88,7 @@ def _joined(groups: list[list[str]], word: str) -> str:
 
 def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[list[Demand]]) -> dict[str, Any]:
     """Return the chance that so many cards `seen` meet some groups of demands, which are joined by a `word`."""
-    size, cards = sum(read_deck(text).values()), whole(seen.strip() or "nothing", "the number of cards seen")
+    size, cards = sum(read_deck(text).values()), _number(seen, "the number of cards seen")
     if cards > size:
         raise ExactCardsError(f"the deck has only {size} cards, so you cannot see {cards}")
     if (
@@ -84,9 +97,7 @@ def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[
         or any(d["how"] not in _COMPARISONS for g in groups for d in g)
     ):
         raise ExactCardsError("this question cannot be read; build it again from the menus")
-    lines = [
-        [(d["how"], whole(d["count"].strip() or "nothing", "each count"), d["what"]) for d in group] for group in groups
-    ]
+    lines = [[(d["how"], _number(d["count"], "each count"), d["what"]) for d in group] for group in groups]
     definitions = _definitions(text, labels, [what for group in lines for _, _, what in group])
     tests = [[f"hand.count({_quoted(what)}) {_COMPARISONS[how]} {n}" for how, n, what in group] for group in lines]
 

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 
 from exactcards.games.play.strategy import Strategy
-from exactcards.numbers.digits import decimal, is_real
+from exactcards.numbers.digits import as_fraction, decimal, is_real
 from exactcards.numbers.exact import is_rational
 from exactcards.numbers.formulas import as_latex
 from exactcards.output.render import plain_text
@@ -14,13 +14,14 @@ from exactcards.page.results import chart_of, table_of
 from exactcards.query import evaluate
 from exactcards.questions.guessing import Conjecture
 from exactcards.questions.variables import require_plain
+from exactcards.reports.common import chance_cells
 from exactcards.reports.value import in_format
 from exactcards.reports.value_tables import picture_of, tables_of
 from exactcards.runtime.errors import BudgetError, ExactCardsError
 from exactcards.runtime.limits import metered
 from exactcards.text.escaping import escape
 
-_MOST_POINTS = 500  # in a chart
+_MOST_POINTS, _MOST_SERIES = 500, 12  # in a chart
 _LONGEST_TYPESET = 2000  # characters of TeX; a longer formula is shown as text
 
 
@@ -31,7 +32,19 @@ def _chart(value: object) -> dict[str, Any] | None:
         raise
     except ExactCardsError:
         return None
-    return chart_of(picture) if 1 < sum(map(len, picture.series.values())) <= _MOST_POINTS else None
+    if len(picture.series) > _MOST_SERIES or not 1 < sum(map(len, picture.series.values())) <= _MOST_POINTS:
+        return None
+    chart = chart_of(picture)
+    places = {(point["x"], point["label"]) for series in chart["series"] for point in series["points"]}
+    return chart if len(places) == len(dict(places)) else None  # floats cannot tell 10**20 from the next number
+
+
+def _in_decimals(value: sympy.Expr) -> str:
+    """Return a number's decimal, and its percentage if it could be a chance."""
+    if not is_real(value) or value.is_Integer:
+        return ""
+    is_a_chance = 0 < as_fraction(value) < 1
+    return f"≈ {decimal(value)}" + (f", or {chance_cells(value)[0].text}" if is_a_chance else "")
 
 
 def _single(value: object) -> dict[str, Any]:
@@ -40,7 +53,7 @@ def _single(value: object) -> dict[str, Any]:
     if isinstance(value, Conjecture):
         tex, note = value._written(as_latex), f"This is a guess: {value._caveat}."
     elif isinstance(value, sympy.Expr):
-        tex, note = as_latex(value), f"≈ {decimal(value)}" if is_real(value) and not value.is_Integer else ""
+        tex, note = as_latex(value), _in_decimals(value)
     is_short = tex is not None and len(tex) <= (60 if is_rational(value) else _LONGEST_TYPESET)
     markdown = f"${tex}$" if tex and not is_rational(value) else escape(plain_text(value), "markdown")
     return {"value": {"text": plain_text(value), "tex": tex if is_short else None, "note": note}, "markdown": markdown}
@@ -52,7 +65,7 @@ def reply(text: str) -> dict[str, Any]:
         value = evaluate(text)
         require_plain(value)
         found = {"latex": in_format(value, "latex")}
-        if not (isinstance(value, Mapping) or type(value) in (list, tuple)):
+        if not ((isinstance(value, Mapping) or type(value) in (list, tuple)) and len(value)):
             return found | _single(value)
         tables = [table_of(table) | {"coloured": isinstance(value, Strategy)} for table in tables_of(value, "html")]
         return found | {"markdown": in_format(value, "markdown"), "tables": tables, "chart": _chart(value)}

@@ -11,6 +11,7 @@ from exactcards.reports.common import chance_cells
 from exactcards.reports.value_tables import Picture
 
 _MOST_ROWS = 2000  # on the page; a copy has them all
+_LARGEST = 10**300
 
 
 def _cell(value: object) -> dict[str, str]:
@@ -21,18 +22,21 @@ def _cell(value: object) -> dict[str, str]:
 
 def table_of(table: Table) -> dict[str, Any]:
     """Return a table with each cell as its text, its kind, and the TeX of any formula."""
-    more = len(table.rows) - _MOST_ROWS
+    more, rows = len(table.rows) - _MOST_ROWS, [list(map(_cell, row)) for row in table.rows[:_MOST_ROWS]]
+    has_decimals = table.headings[-1] != "decimal" or any(row[-1]["text"] for row in rows)
+    columns = slice(None if has_decimals else -1)
     return {
         "title": table.title,
-        "headings": list(table.headings),
-        "rows": [list(map(_cell, row)) for row in table.rows[:_MOST_ROWS]],
+        "headings": list(table.headings)[columns],
+        "rows": [row[columns] for row in rows],
         "notes": [*table.notes, *[f"{more:,} more rows are not shown. A copy has them all."] * (more > 0)],
     }
 
 
 def _coordinate(value: Any) -> float:
-    """Return a number as a float. One beyond all floats is drawn at their edge."""
-    return float(max(-(10**300), min(10**300, as_fraction(value))))
+    """Return a number as a float. One that is too large or too small to draw stands at the edge, or at 0."""
+    number = max(-_LARGEST, min(_LARGEST, as_fraction(value)))
+    return float(number) if abs(number) * _LARGEST >= 1 else 0.0
 
 
 def chart_of(picture: Picture) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def test_any_name_comes_through_the_query(name):
 
 def test_own_labels_add_to_a_category_that_holds_only_some_copies():
     text = "1x Elf (aaa) 1 [Ramp]\n2x Elf (bbb) 2 [Body]\n1x Rock (aaa) 3 [Mana]\n4x Other (aaa) 4 [Body]"
-    for labels, ramp in [({}, 1), ({"Rock": "Ramp, stone"}, 2)]:
+    for labels, ramp in [({}, 1), ({"Rock": "stone, ramp"}, 2)]:
         reply = odds(text, [("at least", "1", "Ramp")], labels=labels)
         assert Fraction(reply["fraction"]) == P(deal({"ramp": ramp, "other": 8 - ramp}, 3).count("ramp") >= 1)
 
@@ -52,7 +52,7 @@ def test_the_chart_lies_around_the_cards_seen():
         (("at least", "1) or (1", "Opt"), {}, "each count"),
         (("about", "1", "Opt"), {}, "build it again"),
         (("at least", "1", "Opt"), {"word": "+"}, "build it again"),
-        (("at least", "1", "Shock"), {}, "'Shock' is not in the deck"),
+        (("at least", "1", "Shock"), {}, "'Shock' is not in this deck; choose another"),
         (("at least", "1", "Opt"), {"labels": {"Island": "Opt"}}, "both a card and a category"),
     ],
 )
@@ -61,11 +61,15 @@ def test_mistakes_in_a_question(line, options, message):
 
 
 def test_values_of_queries():
-    assert ask("query", text="1/8")["value"] == {"text": "1/8", "tex": r"\frac{1}{8}", "note": "≈ 0.125"}
+    assert ask("query", text="1/8")["value"] == {"text": "1/8", "tex": r"\frac{1}{8}", "note": "≈ 0.125, or 12.50%"}
+    assert ask("query", text="[]")["value"]["text"] == "[]"
+    assert ask("query", text="{10**20: 1, 10**20 + 1: 2}")["chart"] is None
     assert ask("query", text="symbols('x') / 2")["markdown"] == r"$\frac{x}{2}$"
     assert ask("query", text="'*a*'")["markdown"] == r"\*a\*"
     assert "This is a guess" in ask("query", text="guess(lambda n: n, symbols('n'))")["value"]["note"]
-    assert ask("query", text="[symbols('x')**2]")["tables"][0]["rows"][0][0]["tex"] == "x^{2}"
+    assert ask("query", text="[symbols('x')**2]")["tables"][0]["rows"] == [
+        [{"text": "x**2", "kind": "formula", "tex": "x^{2}"}]
+    ]
     assert ask("query", text="{1: 10**400, 2: 0}")["chart"]["series"][0]["points"][0]["y"] == 1e300
     assert "1,000 more rows" in ask("query", text="list(range(3000))")["tables"][0]["notes"][0]
 

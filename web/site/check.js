@@ -1,6 +1,6 @@
 // The Check view: a write-up, the verdict on each of its numbers, and the text with the wrong ones corrected.
-import { askWithStop, byId, copyButton, element, replaceText, showError, takeFiles } from "./dom.js";
-import { fieldsOf, save } from "./state.js";
+import { byId, copyButton, element, takeFiles } from "./dom.js";
+import { runner } from "./runner.js";
 
 const EXAMPLE = `<!-- exact: aces = deal({"ace": 4, "other": 48}, 5).count("ace") -->
 A poker hand holds an ace 33.0%<!-- exact: P(aces >= 1) --> of the time,
@@ -10,8 +10,6 @@ const SUFFIXES = { markdown: "md", html: "html", latex: "tex" };
 const SIGNS = { right: "✓", noise: "✓", wrong: "✗", truncated: "≈", unchecked: "?" };
 
 const fields = { text: byId("check-text"), form: byId("check-form"), decimal: byId("check-decimal") };
-const values = () => Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.value]));
-const result = byId("check-result");
 
 function marked({ text, verdict, correction }) {
   if (!verdict) {
@@ -26,7 +24,7 @@ function marked({ text, verdict, correction }) {
 function explained({ line, printed, verdict, exact, correction, note, fixed }) {
   const byHand = correction && !fixed && "the corrected text leaves this one to you";
   const facts = [exact && `the exact value is ${exact}`, correction && `it should be ${correction}`, note, byHand];
-  const head = element("strong", {}, `Line ${line}: ${printed || "this marker"} is ${verdict}`);
+  const head = element("strong", {}, `Line ${line}: ${printed ? `“${printed}”` : "this marker"} is ${verdict}`);
   return element("li", {}, head, facts.filter(Boolean).map((fact) => `; ${fact}`), ".");
 }
 
@@ -40,56 +38,28 @@ function corrected(text, form) {
   ];
 }
 
-function show({ summary, pieces, warnings, fixed }, form) {
+function show({ summary, pieces, warnings, fixed }, { form }) {
   const claims = pieces.filter((piece) => piece.verdict && piece.verdict !== "unmarked");
   const isUnmarked = pieces.some((piece) => piece.verdict === "unmarked");
   const notable = claims.filter((claim) => claim.verdict !== "right");
   const advice = "A number with a dotted line has no marker, so it was not checked.";
-  const parts = [
+  return [
     element("h2", { id: "summary" }, summary[0].toUpperCase() + summary.slice(1)),
     element("div", { className: "write-up" }, pieces.flatMap(marked)),
     isUnmarked && element("p", { className: "hint" }, advice),
     element("ul", {}, notable.map(explained), warnings.map((warning) => element("li", {}, `Warning, ${warning}.`))),
+    ...(fixed ? corrected(fixed, form) : []),
   ];
-  result.replaceChildren(...parts.filter(Boolean), ...(fixed ? corrected(fixed, form) : []));
 }
 
-async function run() {
-  const request = values();
-  save("check", { ...request, ran: "1" });
-  result.classList.add("stale");
-  const reply = await askWithStop({ kind: "check", ...request }, byId("check-busy"));
-  if (!reply) return;
-  result.replaceChildren();
-  result.classList.remove("stale");
-  showError(byId("check-error"), fields.text, reply.error);
-  if (reply.stopped) {
-    save("check", { ran: "" });
-    result.append(element("p", {}, "Stopped."));
-  } else if (!reply.error) show(reply, request.form);
-}
+export const { run, runText, restore } = runner("check", fields, show);
 
-export function restore() {
-  const { text = "", form = "markdown", decimal = "", ran } = fieldsOf("check");
-  for (const [name, value] of Object.entries({ text, form, decimal })) fields[name].value = value;
-  result.replaceChildren();
-  if (ran && text.trim()) run();
-}
-
-for (const field of Object.values(fields)) {
-  field.oninput = () => {
-    save("check", { ...values(), ran: "" });
-    result.classList.add("stale");
-  };
-}
 byId("check").onclick = run;
 byId("check-example").onclick = () => {
-  replaceText(fields.text, EXAMPLE);
   fields.form.value = "markdown";
-  run();
+  runText(EXAMPLE);
 };
 takeFiles(fields.text, byId("check-file"), byId("check-error"), (text, name) => {
-  replaceText(fields.text, text);
   fields.form.value = /\.(tex|ltx)$/i.test(name) ? "latex" : /\.x?html?$/i.test(name) ? "html" : "markdown";
-  run();
+  runText(text);
 });

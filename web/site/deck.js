@@ -1,6 +1,7 @@
 // The Deck view: a list, the cards that were read from it, a question from menus, and its odds.
 import { askWithStop, byId, copyButton, element, replaceText, showError, takeFiles } from "./dom.js";
-import { ask, stop } from "./engine.js";
+import { cancel } from "./engine.js";
+import * as query from "./query.js";
 import { chart } from "./show.js";
 import { fieldsOf, open, save } from "./state.js";
 
@@ -43,14 +44,16 @@ function parsed(json, otherwise) {
 
 function categories() {
   const own = deck.cards.flatMap((card) => (labels.get(card.name) ?? "").split(",").map((name) => name.trim()));
-  return [...new Set([...deck.cards.flatMap((card) => card.categories), ...own])].filter(Boolean);
+  const all = [...deck.cards.flatMap((card) => card.categories), ...own].filter(Boolean);
+  return all.filter((name, place) => all.findIndex((other) => other.toLowerCase() === name.toLowerCase()) === place);
 }
 
 const newDemand = () => ({ how: HOWS[0], count: "1", what: deck.cards[0].name });
 
-function changed() {
-  const fields = { seen: byId("seen").value, word: byId("word").value };
-  save("deck", { ...fields, groups: JSON.stringify(groups), labels: JSON.stringify([...labels]) });
+/** Save the question and answer it. One that the user has `built` is never replaced by one of ours. */
+function changed(fields = { built: "1" }) {
+  const menus = { word: byId("word").value, groups: JSON.stringify(groups), labels: JSON.stringify([...labels]) };
+  save("deck", { ...menus, ...fields });
   answer();
 }
 
@@ -111,10 +114,11 @@ function showMenus(focused) {
 function showCards() {
   const row = ({ name, copies, categories }) => {
     const own = element("input", { value: labels.get(name) ?? "", ariaLabel: `Your categories for ${name}` });
+    own.autocapitalize = "off";
     own.oninput = () => {
       own.value.trim() ? labels.set(name, own.value) : labels.delete(name);
       showMenus();
-      changed();
+      changed({});
     };
     const listed = categories.length > 0 && element("span", { className: "hint" }, ` (${categories.join(", ")})`);
     const cells = [element("td", { className: "number" }, copies), element("td", {}, name, listed)];
@@ -129,7 +133,7 @@ function showCards() {
 }
 
 async function answer() {
-  const { seen = "7", word = "and" } = fieldsOf("deck");
+  const [seen, word] = [byId("seen").value, byId("word").value];
   const request = { kind: "odds", text: deck.text, labels: Object.fromEntries(labels), seen, word, groups };
   byId("odds").classList.add("stale");
   const odds = await askWithStop(request, byId("deck-busy"));
@@ -137,7 +141,7 @@ async function answer() {
   showError(byId("question-error"), null, odds.stopped ? "stopped; change the question to ask again" : odds.error);
   byId("odds").hidden = !odds.query;
   if (!odds.query) return;
-  byId("odds").classList.remove("stale");
+  byId("odds").classList.toggle("stale", request.text !== list.value);
   byId("percent").textContent = odds.percent;
   byId("fraction").textContent = odds.fraction;
   byId("asked").textContent = `${odds.question} among ${odds.seen} card${odds.seen === 1 ? "" : "s"}`;
@@ -147,19 +151,20 @@ async function answer() {
 
 async function read() {
   const text = list.value;
-  const reply = text.trim() ? await ask({ kind: "deck", text }) : {};
+  byId("odds").classList.add("stale");
+  const reply = text.trim() ? await askWithStop({ kind: "deck", text }, byId("list-busy")) : {};
   if (!reply || text !== list.value) return;
-  showError(byId("deck-error"), list, reply.error);
+  showError(byId("deck-error"), list, reply.stopped ? "stopped; edit the list to read it again" : reply.error);
   deck = reply.cards ? { ...reply, text } : null;
   byId("deck-read").hidden = byId("deck-question").hidden = !deck;
-  if (!deck) return stop("odds");
-  // A question is kept while the list is edited. If nothing that it names is left, this is another deck.
+  if (!deck) return cancel("odds");
+  const { built, seen } = fieldsOf("deck");
   const names = [...deck.cards.map((card) => card.name), ...categories()];
-  if (!groups.flat().some((demand) => names.includes(demand.what))) groups = [[newDemand()]];
-  if (!fieldsOf("deck").seen) byId("seen").value = Math.min(7, deck.size);
+  if (!groups.length || !(built || groups.flat().every(({ what }) => names.includes(what)))) groups = [[newDemand()]];
+  if (seen === undefined) byId("seen").value = Math.min(7, deck.size);
   showCards();
   showMenus();
-  changed();
+  changed({});
 }
 
 function setList(text) {
@@ -170,7 +175,7 @@ function setList(text) {
 
 export function restore() {
   const fields = fieldsOf("deck");
-  list.value = fields.text ?? "";
+  replaceText(list, fields.text ?? "");
   byId("seen").value = fields.seen ?? "7";
   byId("word").value = fields.word === "or" ? "or" : "and";
   const demand = ({ how, count, what }) => ({ how: String(how), count: String(count), what: String(what) });
@@ -181,21 +186,24 @@ export function restore() {
 
 list.oninput = () => {
   save("deck", { text: list.value });
+  byId("odds").classList.add("stale");
   clearTimeout(typing);
   typing = setTimeout(read, 300);
 };
-byId("seen").oninput = changed;
+byId("seen").oninput = () => changed({ seen: byId("seen").value });
 byId("word").oninput = () => {
   showMenus();
   changed();
 };
 byId("deck-example").onclick = () => {
   groups = [[{ how: HOWS[0], count: "2", what: "Lands" }], [{ how: HOWS[0], count: "1", what: "Lightning Bolt" }]];
+  save("deck", { built: "" });
   setList(EXAMPLE);
 };
 byId("open-query").onclick = () => {
-  save("query", { text: byId("odds-query").textContent, ran: "1" });
+  save("query", { ran: "" });
   open("query");
+  query.runText(byId("odds-query").textContent);
 };
 byId("open-query").before(copyButton("Copy the query", () => byId("odds-query").textContent));
 takeFiles(list, byId("deck-file"), byId("deck-error"), setList);

@@ -11,12 +11,14 @@ export function element(tag, properties = {}, ...children) {
 
 /** Show a message under the field that caused it, or clear it. */
 export function showError(place, field, message = "") {
-  place.textContent = message && message[0].toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? "" : ".");
+  const sentence = message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
+  place.textContent = sentence && sentence + (/[.?]$/.test(sentence) ? "" : ".");
   field?.setAttribute("aria-invalid", Boolean(message));
 }
 
 /** Put other text into a text area. Doing so by the browser's own command lets Undo bring back what was there. */
 export function replaceText(area, text) {
+  if (area.value === text) return;
   const focused = document.activeElement;
   if (area.value) {
     area.focus({ preventScroll: true });
@@ -41,11 +43,11 @@ export function copyButton(label, getText) {
   return button;
 }
 
-/** Return the reply to a request, and show a button that stops it while it takes time. */
+/** Return the reply to a request, and show a Stop button while it takes time. It is null if another took its place. */
 export async function askWithStop(request, busy) {
   const mine = (busy.latest = {});
-  const timer = setTimeout(() => (busy.hidden = false), 250);
-  busy.querySelector("button").onclick = () => stop(request.kind);
+  const timer = setTimeout(() => busy.latest === mine && (busy.hidden = false), 250);
+  busy.querySelector("button").onclick = stop;
   const reply = await ask(request);
   clearTimeout(timer);
   if (busy.latest !== mine) return null;

@@ -50,10 +50,25 @@ export function start(report) {
   restart();
 }
 
+/** Give up a request, also if it is being worked on. */
+function giveUp(entry) {
+  if (!queue.includes(entry)) return;
+  queue.splice(queue.indexOf(entry), 1);
+  if (entry.isSent) restart();
+  entry.resolve(null);
+}
+
+/** Give up the requests of a kind. One that is being worked on may finish if it is quick, since a restart is not. */
+export function cancel(kind) {
+  for (const entry of queue.filter((other) => other.request.kind === kind)) {
+    if (entry.isSent) setTimeout(() => giveUp(entry), 2000);
+    else giveUp(entry);
+  }
+}
+
 /** Return the package's reply to a request. It is null if the request was stopped, or a later one took its place. */
 export function ask(request) {
-  const waiting = queue.findIndex((other) => other.request.kind === request.kind && !other.isSent);
-  if (waiting >= 0) queue.splice(waiting, 1)[0].resolve(null);
+  cancel(request.kind);
   if (!worker) restart();
   return new Promise((resolve) => {
     queue.push({ request, resolve });
@@ -61,11 +76,5 @@ export function ask(request) {
   });
 }
 
-/** Give up all requests of some kinds, also one that is being worked on. */
-export function stop(...kinds) {
-  for (const entry of queue.filter((entry) => kinds.includes(entry.request.kind))) {
-    queue.splice(queue.indexOf(entry), 1);
-    if (entry.isSent) restart();
-    entry.resolve(null);
-  }
-}
+/** Give up the request that all others wait for, whichever view it came from. */
+export const stop = () => giveUp(queue[0]);

@@ -7,7 +7,7 @@ import * as query from "./query.js";
 import * as state from "./state.js";
 
 const VIEWS = { deck, query, check };
-const shown = {}; // each view's fields when it was last open, so that it is worked out again only if they changed
+const shown = {}; // the fields that each view shows. A link brings others, and the view is then filled again.
 
 function showStatus({ progress, doing, ready, broken }) {
   document.body.dataset.engine = ready ? "ready" : broken ? "broken" : "loading";
@@ -23,17 +23,15 @@ function showView() {
     byId(`${name}-view`).hidden = name !== state.view;
     document.querySelector(`nav a[href="#${name}"]`).ariaCurrent = name === state.view ? "page" : null;
   }
-  const fields = JSON.stringify(state.fieldsOf(state.view));
+  const fields = state.fieldsOf(state.view);
   if (shown[state.view] !== fields) VIEWS[state.view].restore();
-  shown[state.view] = undefined;
+  shown[state.view] = fields;
 }
 
 for (const link of document.querySelectorAll("nav a")) {
   link.onclick = (event) => {
     event.preventDefault();
-    const [now, next] = [state.view, link.hash.slice(1)];
-    shown[now] = JSON.stringify(state.fieldsOf(now));
-    state.open(next);
+    state.open(link.hash.slice(1));
   };
 }
 

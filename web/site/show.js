@@ -54,7 +54,7 @@ export function chart({ kind, percent, series, across = "", marked }, available)
   const labels = [...new Map(points.map((point) => [point.x, point.label]))].sort((a, b) => a[0] - b[0]);
   const longest = Math.min(18, Math.max(...labels.map(([, label]) => label.length)));
   const width = Math.max(280, Math.min(760, available));
-  const [left, right, top, bottom] = [52, width - 24, 22, 220];
+  const [left, right, top, bottom] = [58, width - 24, 22, 220];
   const isSlanted = kind === "bars" && longest > 4 && longest * 7.5 * labels.length > right - left;
   const height = bottom + 26 + (isSlanted ? longest * 5 : 0) + (across ? 18 : 0);
   const ys = ticks(Math.min(0, ...points.map((point) => point.y)), Math.max(0, ...points.map((point) => point.y)));
@@ -67,7 +67,8 @@ export function chart({ kind, percent, series, across = "", marked }, available)
   picture.setAttribute("aria-label", `Chart. ${across} ${spoken.join(". ")}`);
 
   for (const tick of ys) {
-    const text = percent ? `${Number((tick * 100).toPrecision(6))}%` : String(Number(tick.toPrecision(6)));
+    const plain = String(Number((percent ? tick * 100 : tick).toPrecision(6)));
+    const text = (plain.length > 6 ? Number(plain).toExponential(1) : plain) + (percent ? "%" : "");
     picture.append(drawn("line", { x1: left, x2: right, y1: y(tick), y2: y(tick), class: "rule" }));
     picture.append(drawn("text", { x: left - 8, y: y(tick) + 4, "text-anchor": "end" }, text));
   }
@@ -82,7 +83,7 @@ export function chart({ kind, percent, series, across = "", marked }, available)
   picture.append(drawn("text", { x: (left + right) / 2, y: height - 4, "text-anchor": "middle" }, across));
 
   series.forEach(({ name, points }, number) => {
-    const group = drawn("g", { class: `series-${number % 6}` });
+    const group = drawn("g", { class: `series-${number}` });
     const thickness = (0.8 * (x(1) - x(0))) / series.length;
     const line = points.toSorted((a, b) => a.x - b.x).map((point) => `${x(point.x)},${y(point.y)}`);
     if (kind === "curves") group.append(drawn("polyline", { points: line.join(" ") }));
@@ -102,6 +103,6 @@ export function chart({ kind, percent, series, across = "", marked }, available)
     }
     picture.append(group);
   });
-  const keys = series.map(({ name }, number) => name && element("span", { className: `series-${number % 6}` }, name));
+  const keys = series.map(({ name }, number) => name && element("span", { className: `series-${number}` }, name));
   return element("figure", {}, picture, series.length > 1 && element("figcaption", {}, keys));
 }

@@ -19,42 +19,49 @@ export function fieldsOf(name) {
   return (states[name] ??= Object.fromEntries(stored(name)));
 }
 
-/** Write the state out now. It is otherwise written a moment after the last change. */
+function fragment() {
+  const fields = String(new URLSearchParams(fieldsOf(view)));
+  return `#${view}${fields && "?"}${fields}`;
+}
+
+/** Write the address now. Browsers limit how often that may be done, so `save` waits for a pause in the typing. */
 export function flush() {
   clearTimeout(timer);
-  try {
-    for (const [name, fields] of Object.entries(states)) {
-      sessionStorage.setItem(`exactcards ${name}`, new URLSearchParams(fields));
-    }
-  } catch {
-    // Storage is full or turned off, and the address still holds the open view.
-  }
-  const fields = String(new URLSearchParams(fieldsOf(view)));
-  history.replaceState(null, "", `#${view}${fields && "?"}${fields}`);
+  history.replaceState(null, "", fragment());
 }
 
 export function save(name, fields) {
   Object.assign(fieldsOf(name), fields);
+  try {
+    sessionStorage.setItem(`exactcards ${name}`, new URLSearchParams(states[name]));
+  } catch {
+    // Storage is full or turned off, and the address still holds the open view.
+  }
   clearTimeout(timer);
   timer = setTimeout(flush, 150);
 }
 
 export function open(name) {
-  view = name;
+  if (name === view) return;
   flush();
+  view = name;
+  history.pushState(null, "", fragment());
   listeners.forEach((listener) => listener());
 }
 
 /** Read the address now and whenever it changes. `names` are the views. */
 export function follow(names, listener) {
-  const read = () => {
+  const read = ({ isReload }) => {
     const [, name, fields] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
-    view = names.includes(name) ? name : view;
-    if (fields && name === view) states[view] = Object.fromEntries(new URLSearchParams(fields));
+    view = names.includes(name) ? name : names[0];
+    // After a reload the storage is the newer of the two, since the address lags behind the typing.
+    if (fields && name === view && !(isReload && String(stored(view)))) {
+      states[view] = {};
+      save(view, Object.fromEntries(new URLSearchParams(fields)));
+    }
     listener();
   };
   listeners.push(listener);
   addEventListener("hashchange", read);
-  addEventListener("pagehide", flush);
-  read();
+  read({ isReload: performance.getEntriesByType("navigation")[0]?.type === "reload" });
 }

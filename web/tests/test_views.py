@@ -158,6 +158,54 @@ def test_stop_ends_a_long_query_and_the_next_one_works(visit):
     expect(page.locator("#query-result .value")).to_contain_text("42")
 
 
+def test_no_old_answer_looks_current(visit, address):
+    page = visit("#query", wait=False)
+    page.fill("#query-text", "1/7")
+    page.click("#run")
+    page.fill("#query-text", "1/9")
+    expect(page.locator("#query-result")).to_contain_text("0.142")
+    expect(page.locator("#query-result")).to_have_class("stale")
+    run_query(page, "foo(1)")
+    page.goto(address + link("query", text="3 + 3"))
+    expect(page.locator("#query-error")).to_be_empty()
+
+    page.get_by_role("link", name="Deck").click()
+    page.fill("#deck-text", "1 Opt, 9 Island")
+    expect(page.locator("#percent")).to_have_text("70.00%")
+    page.go_back()
+    page.fill("#query-text", ENDLESS)
+    page.click("#run")
+    page.get_by_role("link", name="Deck").click()
+    page.fill("#deck-text", "1 Opt, 99 Island")
+    expect(page.locator("#odds")).to_have_class("stale")
+    page.locator("#list-busy").get_by_role("button", name="Stop").click()  # it ends the query that is in the way
+    expect(page.locator("#percent")).to_have_text("7.00%")
+
+
+def test_what_the_user_has_made_is_kept(visit):
+    page = visit("#query")
+    page.fill("#query-text", "mine")
+    page.get_by_role("link", name="Deck").click()
+    page.fill("#deck-text", "4 Opt")
+    expect(page.locator("#asked")).to_have_text("at least 1 Opt among 4 cards")
+    page.fill("#deck-text", "4 Opt\n4 Shock\n52 Island")
+    expect(page.locator("#asked")).to_have_text("at least 1 Opt among 7 cards")
+    set_line(page, 0, "at least", 2, "Shock")
+    page.fill("#deck-text", "4 Opt\n4 Shoc\n52 Island")
+    expect(page.locator("#question-error")).to_contain_text("'Shock' is not in this deck")
+    page.fill("#deck-text", "4 Opt\n4 Shock\n52 Island")
+    expect(page.locator("#odds")).to_be_visible()
+    expect(page.locator("#asked")).to_have_text("at least 2 Shock among 7 cards")
+    page.get_by_text("The query that asks it").click()
+    page.click("#open-query")
+    page.press("#query-text", "Control+z")
+    expect(page.locator("#query-text")).to_have_value("mine")
+    page.wait_for_url("**text=mine*")
+    page.fill("#query-text", "mine, and more")
+    page.reload()
+    expect(page.locator("#query-text")).to_have_value("mine, and more")
+
+
 def test_an_error_in_a_query_shows_its_line(visit):
     page = visit("#query")
     run_query(page, 'hand = deal("4 Opt, 56 Island", 7)\nP(hand.count("Otp") >= 1)')
