@@ -47,7 +47,7 @@ def main() -> int:
         return subprocess.call([prepared("[test]"), "-m", "pytest", "-n", "auto", *sys.argv[2:]], cwd=ROOT)
     if sys.argv[1:2] == ["page"]:
         with contextlib.suppress(KeyboardInterrupt):  # which is how the server is stopped
-            return subprocess.call([environment(), ROOT / "web" / "build.py", *sys.argv[2:]])
+            return subprocess.call([environment(), ROOT / "web" / "build_page.py", *sys.argv[2:]])
         return 0
     extras = "[plot]" if "--plot" in sys.argv else ""
     return subprocess.call([prepared(extras), "-m", "exactcards", *sys.argv[1:]])

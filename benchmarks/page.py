@@ -13,13 +13,13 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "web"))
-import build
+import build_page
 
 RUNS = 5
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-    build.build(Path(folder))
-    server = build.server_for(Path(folder), 0)
+    build_page.build(Path(folder))
+    server = build_page.server_for(Path(folder), 0)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     times = []
     for _ in range(RUNS):

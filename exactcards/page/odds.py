@@ -58,8 +58,8 @@ def _tags(deck: DeckList, labels: Mapping[str, str], asked: list[str]) -> dict[s
     return {name: cards for name, cards in members.items() if cards}
 
 
-def _definitions(text: str, labels: Mapping[str, str], asked: list[str]) -> str:
-    """Return the lines of a query that define `deck` and `tags`."""
+def _definitions(text: str, labels: Mapping[str, str], asked: list[str]) -> dict[str, str]:
+    """Return the text of the query's `deck`, and of its `tags` if it needs any."""
     deck = read_deck(text)
     tags, sizes = _tags(deck, labels, asked), deck.category_sizes()
     for name in asked:
@@ -75,15 +75,17 @@ def _definitions(text: str, labels: Mapping[str, str], asked: list[str]) -> str:
         for name in listed:
             tags[name] = [name, *(card for card in deck if _has_label(labels, card, name))]
     lists = {name: f"[{', '.join(map(_quoted, cards))}]" for name, cards in tags.items()}
-    return f"deck = {written}\n" + (f"tags = {_mapping(lists)}\n" if tags else "")
+    return {"deck": written} | ({"tags": _mapping(lists)} if tags else {})
 
 
 def _joined(groups: list[list[str]], word: str) -> str:
     """Return groups joined by one of "and" and "or", and the parts of each by the other."""
-    inner = [f" {_OTHER_WORD[word]} ".join(parts) for parts in groups]
-    return f" {word} ".join(
-        f"({text})" if len(groups) > 1 < len(parts) else text for text, parts in zip(inner, groups, strict=True)
-    )
+
+    def joined(parts: list[str]) -> str:
+        text = f" {_OTHER_WORD[word]} ".join(parts)
+        return f"({text})" if len(groups) > 1 and len(parts) > 1 else text
+
+    return f" {word} ".join(map(joined, groups))
 
 
 def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[list[Demand]]) -> dict[str, Any]:
@@ -102,8 +104,9 @@ def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[
     tests = [[f"hand.count({_quoted(what)}) {_COMPARISONS[how]} {n}" for how, n, what in group] for group in lines]
 
     def query(seen: int) -> str:
-        tags = ", tags=tags" * ("\ntags = " in definitions)
-        return f"{definitions}hand = deal(deck, {seen}{tags})\nP({_joined(tests, word)})"
+        names = "".join(f"{name} = {value}\n" for name, value in definitions.items())
+        tags = ", tags=tags" if "tags" in definitions else ""
+        return f"{names}hand = deal(deck, {seen}{tags})\nP({_joined(tests, word)})"
 
     first = max(1, cards - _CHART_SIZES // 2)
     chances = {n: evaluate(query(n)) for n in sorted({cards, *range(first, min(size + 1, first + _CHART_SIZES))})}

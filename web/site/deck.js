@@ -34,11 +34,12 @@ let groups = []; // of demands, each {how, count, what}
 let labels = new Map(); // the user's own categories for each card, parted by commas
 let typing;
 
-function parsed(json, otherwise) {
+/** Return what `convert` makes of a list in JSON, or of an empty list if it cannot be read. */
+function parsed(json, convert) {
   try {
-    return otherwise(JSON.parse(json));
+    return convert(JSON.parse(json));
   } catch {
-    return otherwise([]); // a link can hold anything
+    return convert([]); // a link can hold anything
   }
 }
 

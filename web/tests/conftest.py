@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-import build
+import build_page
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=90_000)
@@ -21,8 +21,8 @@ expect.set_options(timeout=90_000)
 def address(tmp_path_factory):
     """The page lies in a folder below the server's root, as it may on a static host."""
     root = tmp_path_factory.mktemp("host")
-    subprocess.run([sys.executable, build.WEB / "build.py", "--build", root / "odds"], check=True)
-    with build.server_for(root, 0) as server:
+    subprocess.run([sys.executable, build_page.WEB / "build_page.py", "--build", root / "odds"], check=True)
+    with build_page.server_for(root, 0) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/odds/"
         server.shutdown()

@@ -5,10 +5,9 @@ import subprocess
 import sys
 from urllib.parse import urlencode
 
+import build_page
 import pytest
 from playwright.sync_api import expect
-
-import build
 
 BURN = "Deck\n4 Shock (M21) 159\n3 Opt\n12 Mountain\n8 Island\n33 Other\n\nSideboard\n2 Abrade\n"
 POST = """<!-- exact: aces = deal({"ace": 4, "other": 48}, 5).count("ace") -->
@@ -112,7 +111,7 @@ def test_files_and_mistakes_in_the_deck_view(visit):
 
 def test_the_examples_give_what_the_command_does(visit):
     page = visit("#query")
-    for title, query in build.examples().items():
+    for title, query in build_page.examples().items():
         page.get_by_role("button", name=title).click()
         expect(page.locator("#query-result")).not_to_have_class("stale")
         assert page.input_value("#query-text") == query
@@ -317,5 +316,5 @@ def test_a_failed_download_is_reported(visit, address):
 def test_a_folder_with_other_files_is_left_alone(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(SystemExit, match="holds other files"):
-        build.build(tmp_path)
+        build_page.build(tmp_path)
     assert (tmp_path / "index.html").read_text() == "mine"

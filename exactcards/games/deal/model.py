@@ -34,6 +34,7 @@ class DealModel(ProcessModel):
         return as_plain_deals.is_fair_line(self.deck, calls) and all(call.plain for call in calls)
 
     def _in_symbols(self, question: Node) -> in_symbols.Method | None:
+        """Return the method that derives a formula for a question, if its symbols call for one."""
         return in_symbols.method_for(self.deck, question)
 
     def process(self, question: Term) -> DealRules:
@@ -52,8 +53,9 @@ class DealModel(ProcessModel):
 
     def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
         method = None if by_graph.get() else self._in_symbols(terms.together(x, by))
-        _, items = terms.summands(x)
-        if method is None or (order == 1 and not isinstance(by, Term) and (not items or items[0][0] is not x)):
+        is_a_plain_mean = order == 1 and not isinstance(by, Term)
+        is_a_sum = not isinstance(x, Term) or x.op == "sum"
+        if method is None or (is_a_plain_mean and is_a_sum):  # the base class asks for the mean of each part
             return super().moments(x, by, order)
         with meter().task("deriving a formula", "give the symbols values, or look for a formula with guess"):
             return method(with_counts_added(self.deck, x), with_counts_added(self.deck, by), order)

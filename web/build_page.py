@@ -79,7 +79,7 @@ def pack(folder: Path, into: Path, name_for: Callable[[str], str] = archive_for)
 
 def download_parts() -> None:
     """Fill build/page-parts with the npm packages and the archives of our requirements, unless they are current."""
-    sources = b"".join((WEB / name).read_bytes() for name in ("package.json", "compile.mjs", "build.py"))
+    sources = b"".join((WEB / name).read_bytes() for name in ("package.json", "compile.mjs", "build_page.py"))
     stamp, wanted = PARTS / "stamp", hashlib.sha256(sources + repr(requirements()).encode()).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:
         return
