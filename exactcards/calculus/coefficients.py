@@ -10,9 +10,9 @@ import sympy
 
 from exactcards.calculus.common import using_sympy
 from exactcards.numbers.algebraic import reduced
-from exactcards.numbers.conditions import Condition, at_least
+from exactcards.numbers.conditions import Condition, at_least, has_both_signs
 from exactcards.numbers.exact import Number
-from exactcards.numbers.field import RationalFunction, Scalar, add_up, coefficients_in, provided, scalar
+from exactcards.numbers.field import RationalFunction, Scalar, add_up, coefficients_in, conditions_of, provided, scalar
 from exactcards.numbers.sums import SumOverRoots
 
 _X, _POWER = sympy.Dummy("x"), sympy.Dummy("n")
@@ -65,8 +65,7 @@ def _parts(top: sympy.Poly, bottom: sympy.Poly, factors: list[sympy.Poly], n: Nu
 def _roots_stay_apart(result: Scalar) -> list[Condition]:
     """Return the conditions that a result's denominator is not 0. At p = 1/2, say, the roots p and 1 - p are one."""
     factors = result.denominator_factors() if isinstance(result, RationalFunction) else []
-    mixed = [f for f in factors if len({term.could_extract_minus_sign() for term in sympy.Add.make_args(f)}) > 1]
-    return [sympy.Ne(factor, 0) for factor in mixed]
+    return [sympy.Ne(factor, 0) for factor in factors if has_both_signs(factor)]
 
 
 def coefficient(ratio: Scalar, z: sympy.Symbol, n: Number) -> Scalar:
@@ -89,5 +88,4 @@ def coefficient(ratio: Scalar, z: sympy.Symbol, n: Number) -> Scalar:
         ]
         top = _reversed(above) * sympy.Poly(_X ** (shift + first), _X)
         result = add_up(map(scalar, _parts(top, _reversed(below), factors, n - first)))
-    inherited = ratio.conditions if isinstance(ratio, RationalFunction) else ()
-    return provided(result, [at_least(n, first), *_roots_stay_apart(result), *inherited])
+    return provided(result, [at_least(n, first), *_roots_stay_apart(result), *conditions_of(ratio)])

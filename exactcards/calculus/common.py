@@ -18,6 +18,7 @@ _NO_ANSWER = (
     *(sympy.Subs, sympy.sign, sympy.re, sympy.im, sympy.arg, sympy.hyper, sympy.meijerg, sympy.exp_polar),
     *(sympy.lowergamma, sympy.uppergamma, sympy.lerchphi, sympy.polylog, sympy.polygamma),
 )
+_SYMPY_ERRORS = (sympy.PoleError, sympy.polys.polyerrors.BasePolynomialError)
 
 
 class NotFound(ExactCardsError):
@@ -25,7 +26,7 @@ class NotFound(ExactCardsError):
 
 
 def formula_in(f: object, x: object, taker: str) -> tuple[sympy.Expr, Condition]:
-    """Return a user's formula in a symbol, and where it holds. Binomials are cancelled if none then remains."""
+    """Return a user's formula in a symbol, and where it holds."""
     if isinstance(f, bool | sympy.logic.boolalg.Boolean) and not isinstance(f, sympy.Expr):
         raise ExactCardsError(f"{taker} takes a formula, not an equation; for a == b pass a - b")
     if isinstance(f, str) or (callable(f) and not isinstance(f, sympy.Expr)):
@@ -34,8 +35,7 @@ def formula_in(f: object, x: object, taker: str) -> tuple[sympy.Expr, Condition]
         raise ExactCardsError(f"{taker} takes a formula, and this is only a guess at one; pass its .formula")
     if not isinstance(x, sympy.Symbol):
         raise ExactCardsError(f"{taker} takes a symbol after the formula, not {shown(x)}; make it with symbols(...)")
-    formula, holds = branch(exact(f, f"the formula given to {taker}"))
-    return formula, holds
+    return branch(exact(f, f"the formula given to {taker}"))
 
 
 def place(value: object, x: sympy.Symbol, what: str) -> sympy.Expr:
@@ -62,9 +62,6 @@ def using_sympy(what: str) -> Iterator[None]:
         raise
     except (ArithmeticError, AttributeError, NotImplementedError, TypeError, ValueError, *_SYMPY_ERRORS):
         raise not_found(what) from None
-
-
-_SYMPY_ERRORS = (sympy.PoleError, sympy.polys.polyerrors.BasePolynomialError)
 
 
 def not_found(what: str) -> NotFound:

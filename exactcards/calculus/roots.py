@@ -12,7 +12,7 @@ from exactcards.numbers.conditions import Condition, conditional, conjuncts, sta
 from exactcards.numbers.exact import answer, exact, is_ratio
 from exactcards.numbers.field import RationalFunction, scalar
 from exactcards.numbers.substituting import substituted
-from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.errors import ExactCardsError, unless_refused
 from exactcards.runtime.limits import metered
 
 
@@ -51,13 +51,10 @@ def _by_sympy(formula: sympy.Expr, x: sympy.Symbol) -> list[sympy.Expr]:
 
 def _has_a_value(formula: sympy.Expr, values: dict[sympy.Symbol, sympy.Expr]) -> bool:
     """Return whether a formula is real and finite somewhere. sympy lists 1 as a root of (x - 1) sqrt(x - 2)."""
-    try:
+    with unless_refused():
         substituted(formula, {symbol: exact(value) for symbol, value in values.items()})
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return False
-    return True
+        return True
+    return False
 
 
 def _in_range(roots: list[sympy.Expr], x: sympy.Symbol, holds: Condition) -> list[sympy.Expr]:

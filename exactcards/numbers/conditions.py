@@ -197,14 +197,23 @@ def _is_whole(form: sympy.Expr, whole: set[sympy.Expr]) -> bool:
     )
 
 
+def may_be_negative(formula: sympy.Expr) -> bool:
+    """Return whether a formula in counts takes something away, as n - k does and n + k does not."""
+    return any(term.could_extract_minus_sign() for term in sympy.Add.make_args(formula))
+
+
+def has_both_signs(formula: sympy.Expr) -> bool:
+    """Return whether a sum both adds and takes away, as n - k does and neither n + k nor -n - k does."""
+    return len({term.could_extract_minus_sign() for term in sympy.Add.make_args(formula)}) > 1
+
+
 def at_least(count: object, least: object) -> Condition:
     """Return the condition that one formula in counts is at least another.
 
     A count such as n + 4 needs no stated condition to be at least 4, since n is taken to be 0 or more.
     """
     excess = (sympy.S(count) - least).expand()
-    only_grows = not any(part.could_extract_minus_sign() for part in sympy.Add.make_args(excess))
-    return NotNegative(excess) if only_grows else excess >= 0
+    return excess >= 0 if may_be_negative(excess) else NotNegative(excess)
 
 
 def can_be_large(formula: object) -> bool:

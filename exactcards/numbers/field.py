@@ -253,6 +253,11 @@ def coefficients_in(value: Scalar, x: sympy.Expr) -> tuple[list[Scalar], list[Sc
     return listed(value.top), listed(value.bottom)
 
 
+def conditions_of(value: Scalar) -> Iterable[Condition]:
+    """Return the conditions under which an element of the field holds. A plain number has none."""
+    return value.conditions if isinstance(value, RationalFunction) else ()
+
+
 def provided(value: Scalar, conditions: Iterable[Condition]) -> Scalar:
     """Return an element of the field that holds only under some conditions."""
     holds = [part for condition in conditions for part in conjuncts(condition)]

@@ -13,7 +13,7 @@ from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import Number, is_ratio, is_rational
 from exactcards.numbers.substituting import substituted
 from exactcards.numbers.sums import SumOverRoots, recurrence_order
-from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.errors import unless_refused
 
 Values = dict[sympy.Symbol, Number]
 
@@ -58,24 +58,18 @@ def _points_in_range(formulas: sympy.Tuple, holds: Condition) -> Iterator[Values
 
 
 def _value_at(formula: sympy.Expr, values: Values) -> Number | None:
-    try:
+    with unless_refused():
         return substituted(formula, values)
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return None
+    return None
 
 
 def _differ(a: Number | None, b: Number | None) -> bool:
     """Return whether two values are surely unequal. A formula that has no value at some point says nothing there."""
     if not (is_real(a) and is_real(b)):
         return a is not None and b is not None and a != b and sympy.oo in (abs(a), abs(b))
-    try:
+    with unless_refused():
         return bool(certain.sign(sympy.S(a) - b))
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return False
+    return False
 
 
 def told_apart(a: Number, b: Number, holds: Condition) -> Values | None:
@@ -126,12 +120,9 @@ def compared(a: Number, b: Number) -> Comparison:
 def _is_zero(difference: sympy.Expr) -> bool:
     if not is_real(difference):
         return bool(simplified_by_sympy(difference) == 0)
-    try:
+    with unless_refused():
         return not certain.sign(difference)
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return False
+    return False
 
 
 def same_formula(a: Number, b: Number) -> bool | None:

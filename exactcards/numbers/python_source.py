@@ -4,13 +4,10 @@ import math
 
 import sympy
 
+from exactcards.numbers.conditions import may_be_negative
 from exactcards.numbers.digits import decimal, is_real
 from exactcards.numbers.formulas import TextPrinter, formula_and_condition
 from exactcards.numbers.sums import SumOverRoots, unused_symbol
-
-
-def _may_be_negative(formula: sympy.Expr) -> bool:
-    return any(part.could_extract_minus_sign() for part in sympy.Add.make_args(formula))
 
 
 def _needs_fraction(formula: sympy.Expr) -> bool:
@@ -36,7 +33,7 @@ class _Python(TextPrinter):
             return f"{'1/' if expr.exp < 0 else ''}math.sqrt({self._print(expr.base)})"
         if _needs_fraction(expr):
             return self._print_Mul(expr)
-        if expr.base.is_Integer and expr.exp.free_symbols and _may_be_negative(expr.exp):
+        if expr.base.is_Integer and expr.exp.free_symbols and may_be_negative(expr.exp):
             return f"Fraction({expr.base})**({self._print(expr.exp)})"
         return super()._print_Pow(expr)
 
@@ -51,7 +48,7 @@ class _Python(TextPrinter):
 
     def _print_binomial(self, expr: sympy.Expr) -> str:
         """math.comb refuses a negative argument, where a count of hands is 0."""
-        tests = [f"{self._print(part)} >= 0" for part in expr.args if _may_be_negative(part)]
+        tests = [f"{self._print(part)} >= 0" for part in expr.args if may_be_negative(part)]
         text = f"math.comb({self.stringify(expr.args, ', ')})"
         return f"({text} if {' and '.join(tests)} else 0)" if tests else text
 

@@ -8,7 +8,7 @@ import sympy
 
 from exactcards.numbers.conditions import branch
 from exactcards.numbers.exact import Number
-from exactcards.numbers.field import RationalFunction, Scalar, add_up, expression, provided, scalar
+from exactcards.numbers.field import Scalar, add_up, conditions_of, expression, provided, scalar
 from exactcards.numbers.writing import written
 from exactcards.runtime.limits import meter
 
@@ -51,7 +51,7 @@ def summed_over(term: Scalar, limits: Limits) -> Scalar:
             names[index] = unused_symbol("ijmt", part, *limits, *names.values())
         outside, inside = part.as_independent(*names, as_Add=False)
         parts.append(scalar(outside) * scalar(FiniteSum(inside, *limits).xreplace(names)))
-    return provided(add_up(parts), term.conditions if isinstance(term, RationalFunction) else ())
+    return provided(add_up(parts), conditions_of(term))
 
 
 def _product_modulo(a: Sequence[Scalar], b: Sequence[Scalar], modulus: Sequence[Scalar]) -> list[Scalar]:

@@ -11,7 +11,7 @@ from itertools import permutations
 import sympy
 
 from exactcards.numbers.algebraic import reduced
-from exactcards.numbers.conditions import Condition, NotNegative, all_of, conditional, conjuncts
+from exactcards.numbers.conditions import Condition, NotNegative, all_of, conditional, conjuncts, has_both_signs
 from exactcards.numbers.exact import answer
 from exactcards.numbers.field import RationalFunction, Scalar, expression
 
@@ -22,15 +22,11 @@ def whole_parts(value: Scalar) -> set[sympy.Expr]:
     return {part for part in parts if part.free_symbols and not part.is_Symbol}
 
 
-def _has_both_signs(factor: sympy.Expr) -> bool:
-    return len({term.could_extract_minus_sign() for term in sympy.Add.make_args(factor)}) > 1
-
-
 def _with_plain_signs(product: sympy.Expr, is_negative: Callable[[sympy.Expr], bool]) -> sympy.Expr:
     """Return a product with its negative factors turned round. If a minus sign is left, one more factor takes it."""
     number, rest = product.as_coeff_Mul()
     powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(rest)]
-    turnable = [i for i, (base, power) in enumerate(powers) if power.is_Integer and _has_both_signs(base)]
+    turnable = [i for i, (base, power) in enumerate(powers) if power.is_Integer and has_both_signs(base)]
     turned = {i for i in turnable if is_negative(powers[i][0])}
     odd = [i for i in turnable if powers[i][1] % 2]
     if (number < 0) != bool(len(turned.intersection(odd)) % 2) and (left := set(odd) - turned):
@@ -65,7 +61,7 @@ def with_binomials(product: sympy.Expr) -> sympy.Expr:
     def cost(formula: sympy.Expr) -> tuple[int, int]:
         """A factorial below whose argument may be negative is the worst, since the formula has no value there."""
         powers = factorials(formula)
-        doubtful = [len(sympy.Add.make_args(n)) for n, power in powers.items() if power < 0 and _has_both_signs(n)]
+        doubtful = [len(sympy.Add.make_args(n)) for n, power in powers.items() if power < 0 and has_both_signs(n)]
         return sum(doubtful), sum(map(abs, powers.values()))
 
     options, powers = [product], factorials(product)

@@ -24,7 +24,9 @@ def for_the_page(message: str) -> str:
 def respond(request: str) -> str:
     """Return the reply to a request, whose `kind` names the module to ask. A mistake gives ``{"error": message}``."""
     arguments = json.loads(request)
-    module = import_module(f"{__name__}.{_REQUESTS[_REQUESTS.index(arguments.pop('kind'))]}")
+    if (kind := arguments.pop("kind")) not in _REQUESTS:
+        raise ValueError(f"the page has no request of the kind {kind!r}")
+    module = import_module(f"{__name__}.{kind}")
     try:
         with budget(seconds=_SECONDS):
             return json.dumps(module.reply(**arguments))

@@ -22,7 +22,7 @@ from exactcards.runtime.limits import metered
 from exactcards.text.escaping import escape
 
 _MOST_POINTS, _MOST_SERIES = 500, 12  # in a chart
-_LONGEST_TYPESET = 2000  # characters of TeX; a longer formula is shown as text
+_LONGEST_FRACTION, _LONGEST_FORMULA = 60, 2000  # characters of TeX; a longer one is shown as text
 
 
 def _chart(value: object) -> dict[str, Any] | None:
@@ -54,7 +54,7 @@ def _single(value: object) -> dict[str, Any]:
         tex, note = value._written(as_latex), f"This is a guess: {value._caveat}."
     elif isinstance(value, sympy.Expr):
         tex, note = as_latex(value), _in_decimals(value)
-    is_short = tex is not None and len(tex) <= (60 if is_rational(value) else _LONGEST_TYPESET)
+    is_short = tex is not None and len(tex) <= (_LONGEST_FRACTION if is_rational(value) else _LONGEST_FORMULA)
     markdown = f"${tex}$" if tex and not is_rational(value) else escape(plain_text(value), "markdown")
     return {"value": {"text": plain_text(value), "tex": tex if is_short else None, "note": note}, "markdown": markdown}
 

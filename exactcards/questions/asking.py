@@ -8,7 +8,15 @@ import sympy
 
 from exactcards.numbers import certain
 from exactcards.numbers.algebraic import in_flint, real_roots
-from exactcards.numbers.conditions import Condition, Converges, Possible, Whole, conjuncts, keeping_assumptions
+from exactcards.numbers.conditions import (
+    Condition,
+    Converges,
+    Possible,
+    Whole,
+    conjuncts,
+    has_both_signs,
+    keeping_assumptions,
+)
 from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import answer, exact, is_rational
 from exactcards.numbers.field import RationalFunction, Scalar, divide, expression, scalar
@@ -171,8 +179,7 @@ def _worth_stating(factor: sympy.Expr, results: list[RationalFunction]) -> bool:
     """Return whether a reader must be told that an irreducible polynomial in counts may not be 0."""
     if len(factor.free_symbols) == 1 and factor.is_polynomial():
         return bool(sympy.degree(factor) == 1)  # any other has no whole root
-    signs = {term.could_extract_minus_sign() for term in sympy.Add.make_args(factor)}
-    never_zero = len(signs) == 1 and factor.as_coeff_Add()[0] != 0
+    never_zero = not has_both_signs(factor) and factor.as_coeff_Add()[0] != 0
     in_denominators = bool(results) and all(result.has_in_denominator(scalar(factor)) for result in results)
     return not never_zero and not in_denominators
 

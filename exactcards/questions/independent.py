@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers.field import RationalFunction, Scalar, add_up, divide, provided
+from exactcards.numbers.field import Scalar, add_up, conditions_of, divide, provided
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments, defined, gather, law_moments, power_of, settled_from
 from exactcards.questions.substitution import split, substitute
@@ -18,6 +18,7 @@ _EXCLUDED = object()  # the value of a variable where its condition fails
 
 
 def by_model(quantities: Any) -> dict[Model, list[Term]]:
+    """Return the quantities that each model decides, in the order in which they were made."""
     models = defaultdict(list)
     for quantity in sorted(quantities, key=lambda term: term.serial):
         models[quantity.model].append(quantity)
@@ -29,12 +30,13 @@ def impossible() -> ExactCardsError:
 
 
 def conditional_law(node: Node, given: Node) -> Law:
+    """Return the law of a node in those outcomes for which an event happens, or raise if there are none."""
     weights, weight = law_of(terms.choice(given, node, _EXCLUDED))
     kept = {defined(value): w for value, w in weights.items() if value is not _EXCLUDED}
     if not kept:
         raise impossible()
     # An outcome that is missing has chance 0 only where the chances of the others hold.
-    conditions = {c for w in weights.values() if type(w) is RationalFunction for c in w.conditions}
+    conditions = {c for w in weights.values() for c in conditions_of(w)}
     return Law(kept, provided(weight - weights.get(_EXCLUDED, 0), conditions))
 
 
@@ -55,6 +57,7 @@ def _split_off(node: Node, model: Model) -> tuple[list[Term], Callable[[tuple[An
 
 
 def law_of(node: Node) -> Law:
+    """Return the law of a node. Each model in turn fills in its quantities, and leaves a question for the others."""
     models = by_model(terms.leaves(node))
     if len(models) == 1:
         return next(iter(models)).law(node)

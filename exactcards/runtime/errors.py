@@ -63,6 +63,20 @@ def suggestion(value: object, known: Iterable[object]) -> str:
 
 
 @contextmanager
+def unless_refused() -> Iterator[None]:
+    """Leave a block quietly if what it tries is refused, as a value outside a formula's range is.
+
+    A BudgetError still passes, since running out of time says nothing about what was tried.
+    """
+    try:
+        yield
+    except BudgetError:
+        raise
+    except ExactCardsError:
+        pass
+
+
+@contextmanager
 def located(place: object) -> Iterator[None]:
     """Put a place, such as ``file:line``, in front of any message raised inside."""
     token = open_places.set((*open_places.get(), place))

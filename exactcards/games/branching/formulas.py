@@ -116,6 +116,7 @@ class Added(Count):
             return 0
         if cast(fmpq, scalar(_plain(self._mean_children))) <= 1:
             return 1
+        # real_roots checks this too, but by then the list of all the coefficients has been made.
         meter().states(20 * max(self._children) ** 2, "steps to part the roots")
         f = fmpq_poly([scalar(_plain(self._children.get(more, 0))) for more in range(max(self._children) + 1)])
         roots = real_roots(f - fmpq_poly([0, 1]), sympy.Symbol("s"))

@@ -9,7 +9,7 @@ from exactcards.games.branching.formulas import Added
 from exactcards.games.branching.rules import BranchingRules
 from exactcards.numbers.conditions import Condition, all_of, are_counts
 from exactcards.numbers.exact import Number, is_symbolic
-from exactcards.numbers.field import RationalFunction, Scalar, add_up, scalar
+from exactcards.numbers.field import Scalar, add_up, conditions_of, scalar
 from exactcards.process.pairing import plus
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments, power_of, refuse_unbounded, settled_from
@@ -61,7 +61,7 @@ class BranchingModel(ProcessModel):
         return not by_graph.get()
 
     def condition(self, quantities: Sequence[Term]) -> Condition:
-        assumed = [c for p in self._children.values() if isinstance(p, RationalFunction) for c in p.conditions]
+        assumed = [c for p in self._children.values() for c in conditions_of(p)]
         never_ends = [] if 0 in self._children else self._added.has_items()
         return all_of([*are_counts([self._first, *self._children]), *assumed, *never_ends])
 

@@ -69,7 +69,8 @@ class LazyChainModel(ProcessModel):
 
     def _is_settled_in_time(self, question: Node) -> bool:
         """Return whether a question is settled after some number of steps, whatever the chain does."""
-        late = terms.leaf(self, END, 10**100)
+        # Suppose that the chain takes very many steps. Is anything left to ask but its states at fixed times?
+        late = terms.leaf(self, END, low=10**100)
         return all(type(quantity.key) is int for quantity in terms.leaves(substitute(question, {self.steps: late})))
 
     def process(self, question: Term) -> _Timed:

@@ -95,7 +95,7 @@ class Conjecture:
 
 
 def gives(conjecture: Conjecture, values: Mapping[Point, fmpq]) -> bool:
-    """Return whether a conjecture, as a user would evaluate it, has these values."""
+    """Return whether a conjecture, as a user would evaluate it, has these values as far as it determines them."""
     try:
         return all(
             conjecture.subs(dict(zip(conjecture._symbols, point, strict=True))) == from_fraction(value)

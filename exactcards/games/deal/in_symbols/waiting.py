@@ -87,7 +87,11 @@ class _Wait(NamedTuple):
         return tidy(sum(self.deck.counts[card] for card in self.targets))
 
     def mean(self, worths: Sequence[int]) -> Scalar:
-        """Return the mean of a total. Each of a targets has chance r/a, and any other with r/(a + 1)."""
+        """Return the mean of a total.
+
+        If the deck has a targets, each of them is dealt with chance r/a. Any other card lies in one of the a + 1 gaps
+        around them, and so is dealt with chance r/(a + 1).
+        """
         return add_up(
             divide(int_or_scalar(worth * count * self.r), int_or_scalar(self.copies + int(card not in self.targets)))
             for card, (worth, count) in enumerate(zip(worths, self.deck.counts, strict=True))
