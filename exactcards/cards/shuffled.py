@@ -55,7 +55,8 @@ def replaying(what: str) -> Replay:
         return replay
     raise ExactCardsError(
         f"{what} works only in a game that play follows: write play(function, ...) in place of function(...). "
-        "Within a game, a function that is handed to sorted, min, max or map may not use it"
+        "Within a game, a function that is handed to sorted, min, max or map may not use it, and neither may a "
+        "generator that is kept for later; write square brackets round that"
     )
 
 

@@ -53,8 +53,6 @@ def as_loop(node: Comprehension, compiler: FunctionCompiler, before: list[ast.st
         return Apply(SortedSet, _gathered(node, _distinct, compiler, before))
     if isinstance(node, ast.DictComp):
         return Apply(lambda pairs: {as_key(k): v for k, v in pairs}, _gathered(node, list, compiler, before))
-    if isinstance(node, ast.GeneratorExp):
-        compiler.require_used_at_once(node)
     return _gathered(node, list, compiler, before)
 
 

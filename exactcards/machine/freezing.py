@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from exactcards.cards.bag import Bag
 from exactcards.cards.shuffled import ShuffledPile
 from exactcards.query.functions import Cell, Function
+from exactcards.query.iterators import Loop, Stream, View
 from exactcards.query.methods import Method
 from exactcards.query.values import SortedSet
 from exactcards.runtime.limits import meter
@@ -35,7 +36,7 @@ _SHAPES: dict[type, _Shape] = {
     dict: _Shape(dict.items, dict.update),
     Counter: _Shape(dict.items, dict.update),
     SortedSet: _Shape(iter, set.update),
-    **{kind: _by_attributes(*vars(kind)["__slots__"]) for kind in (Cell, Function, Method)},
+    **{kind: _by_attributes(*vars(kind)["__slots__"]) for kind in (Cell, Function, Method, Loop, Stream, View)},
 }
 _CARDS = {Bag: "held", ShuffledPile: "layers"}  # each has all that it holds in one attribute, which is frozen already
 _FROZEN_ALREADY = frozenset([int, str, type(None), range])

@@ -17,7 +17,6 @@ from typing import Any
 import sympy
 
 from exactcards.cards.bag import Bag
-from exactcards.machine.laziness import require_eager
 from exactcards.machine.python_source import source_of
 from exactcards.machine.stand_ins import STAND_INS
 from exactcards.query.access import Namespace
@@ -164,6 +163,8 @@ class Outside:
             made = sympy.oo if value > 0 else -sympy.oo
         elif isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             made = value
+        elif isinstance(value, Iterator):
+            raise ExactCardsError(f"{name} is an iterator, which a game could read only once; put list(...) round it")
         elif kind is Method:
             made = registered(Method(part(value.owner), value.name))
         elif is_function and isinstance(value, Hashable) and value in STAND_INS:
@@ -201,7 +202,6 @@ class Outside:
             raise _cannot_follow(function, name)
         code, enclosing = function.__code__, {}
         source, node = source_of(code)
-        require_eager(source, node)
         definition = self._definition(source, node)
         for variable, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # it has no value yet

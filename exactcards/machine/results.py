@@ -7,6 +7,7 @@ from exactcards.cards.bag import Cards
 from exactcards.cards.order import in_order
 from exactcards.numbers.exact import outcome
 from exactcards.query.functions import Function
+from exactcards.query.values import Lazy
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
@@ -24,7 +25,7 @@ def as_label(value: Any) -> Hashable:
         return tuple(value.contents.cards())
     if isinstance(value, set | frozenset):
         return tuple(in_order(value))
-    if type(value) in (list, tuple, range):
+    if type(value) in (list, tuple, range) or isinstance(value, Lazy):
         return tuple(map(as_label, value))
     if isinstance(value, Mapping):
         return tuple(in_order(map(as_label, value.items())))

@@ -12,7 +12,7 @@ import sympy
 
 from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import exact
-from exactcards.query import library
+from exactcards.query import iterators, library
 from exactcards.query.values import OrderedSet, as_key, items
 from exactcards.questions.user_functions import truth
 
@@ -21,16 +21,18 @@ def _fraction(numerator: object = 0, denominator: object = 1) -> Any:
     return arithmetic.divide(exact(numerator), exact(denominator))
 
 
-def _listing(function: Callable[..., Any]) -> Callable[..., list[Any]]:
-    return lambda *args, **named: list(items(function(*args, **named)))
+def _streaming(function: Callable[..., Any]) -> Callable[..., iterators.Stream]:
+    return lambda *args, **named: iterators.Stream(iterators.start(function(*args, **named)))
+
+
+def _filter(function: Callable[[Any], object] | None, values: object) -> iterators.Stream:
+    return iterators.Stream(iterators.Filtered(function or truth, iterators.start(values)))
 
 
 STAND_INS: dict[object, Callable[..., Any]] = {
     **{getattr(builtins, name): library.look_up(name) for name in library.NAMES if hasattr(builtins, name)},
-    map: lambda function, *lists: [function(*args) for args in zip(*map(items, lists), strict=False)],
-    filter: lambda function, values: [
-        value for value in items(values) if truth(function(value) if function else value)
-    ],
+    map: iterators.mapped,
+    filter: _filter,
     frozenset: lambda values=(): OrderedSet(library.look_up("set")(values)),
     Counter: lambda values=(): Counter(values if isinstance(values, Mapping) else map(as_key, items(values))),
     Fraction: _fraction,
@@ -40,7 +42,7 @@ STAND_INS: dict[object, Callable[..., Any]] = {
     math.gcd: math.gcd,
     **{getattr(math, name): library.look_up(name) for name in ("prod", "floor", "ceil")},
     **{
-        function: _listing(function)
+        function: _streaming(function)
         for function in (
             itertools.combinations,
             itertools.combinations_with_replacement,

@@ -63,7 +63,11 @@ def in_place(op: type[ast.operator], target: Any, value: object) -> Any:
     if type(target) not in CHANGEABLE:
         return operators.BINARY[op](target, value)
     require_changeable(target)
-    result = operators.BINARY[op](target, list(items(value)) if type(target) is list and op is ast.Add else value)
+    if type(target) is list and op is ast.Add:
+        target.extend(items(value))
+        meter().states(len(target), "items")
+        return target
+    result = operators.BINARY[op](target, value)
     if isinstance(target, Bag):
         target.held = result.held
     elif isinstance(target, list):

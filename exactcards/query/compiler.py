@@ -16,7 +16,7 @@ from exactcards.query.f_strings import formatted
 from exactcards.query.lambdas import Lambda
 from exactcards.query.scopes import defaults, names_in
 from exactcards.query.source import Source
-from exactcards.query.values import OrderedSet, as_key, items, kind, taken
+from exactcards.query.values import OrderedSet, as_key, items, kind, listed_if_lazy, taken
 from exactcards.questions.user_functions import truth
 from exactcards.questions.variables import Variable, connect, where
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -53,6 +53,7 @@ class Compiler:
 
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.in_loop_heads: set[ast.AST] = set()
 
     def refusal(self, node: ast.AST, fix: str = "") -> ExactCardsError:
         text = ast.unparse(ast.fix_missing_locations(node)).partition("\n")[0]
@@ -252,8 +253,11 @@ class Compiler:
         return run
 
     def _Call(self, node: ast.Call) -> Code:
+        """Outside a `def`, a call such as `zip` gives a list at once, unless a `for` loop is to go through it."""
         parts = self.call_parts(node)
-        return lambda scope: called(node, *parts(scope))
+        if node in self.in_loop_heads:
+            return lambda scope: called(node, *parts(scope))
+        return lambda scope: listed_if_lazy(called(node, *parts(scope)))
 
     def _Lambda(self, node: ast.Lambda) -> Code:
         body, used = self(node.body), names_in(node.body)

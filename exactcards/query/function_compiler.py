@@ -6,24 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from exactcards.query import library
-from exactcards.query.compiler import TOP, Code, Compiler, Scope, undefined
+from exactcards.query.compiler import TOP, Code, Compiler, Scope, called, undefined
 from exactcards.query.functions import UNSET, Cell, Definition, Function, global_value
-from exactcards.query.methods import CHANGING
+from exactcards.query.generators import GeneratorRewriter
 from exactcards.query.scopes import FunctionNode, Local, Scopes, defaults
 from exactcards.query.source import Source
 from exactcards.query.values import SortedSet
 from exactcards.runtime.errors import ExactCardsError, shown
-
-_CONSUMERS = {"all", "any", "bag", "choose", "Counter", "dict", "extend", "frozenset", "join", "list", "max", "min"}
-_CONSUMERS |= {"prod", "roll", "set", "shuffle", "shuffled", "sorted", "sum", "tuple", "update"}
-
-
-def uses_up(node: ast.AST) -> bool:
-    """Return whether a node takes all the items of an iterator below it at once, so that a list would do as well."""
-    match node:
-        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return name in _CONSUMERS
-    return isinstance(node, ast.Starred) or (isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Tuple))
 
 
 def function_maker(node: FunctionNode, outer: Compiler) -> Code:
@@ -51,6 +40,7 @@ class FunctionCompiler(Compiler):
 
     def __init__(self, source: Source, function: FunctionNode) -> None:
         super().__init__(source)
+        ast.fix_missing_locations(GeneratorRewriter().visit(function))
         self.scopes = Scopes(function)
         self._nodes = list(ast.walk(function))
         self._definitions: dict[FunctionNode, Definition] = {}
@@ -134,27 +124,16 @@ class FunctionCompiler(Compiler):
 
         return with_new_cells
 
-    def _acts(self, call: ast.Call) -> bool:
-        """Return whether a call may change something."""
-        if isinstance(call.func, ast.Attribute):
-            return call.func.attr in CHANGING
-        return not (isinstance(call.func, ast.Name) and self.is_built_in(call.func))
-
-    def require_used_at_once(self, node: ast.GeneratorExp) -> None:
-        """Raise for a generator that Python may work out bit by bit, or only in part."""
-        parent = next(parent for parent in self._nodes if node in ast.iter_child_nodes(parent))
-        acts = any(self._acts(part) for part in ast.walk(node) if isinstance(part, ast.Call))
-        if not uses_up(parent) and (acts or not isinstance(parent, ast.Call)):
-            raise self.refusal(node, "write square brackets, or hand the generator straight to sum, any or the like")
-
-    def _GeneratorExp(self, node: ast.GeneratorExp) -> Code:
-        self.require_used_at_once(node)
-        return self._ListComp(node)
-
     def _Call(self, node: ast.Call) -> Code:
         match node:
             case ast.Call(ast.Name("any" | "all" as name) as callee, [ast.GeneratorExp() as generator], []):
                 if callee not in self.scopes.local:  # as in Python, these stop at the first item that decides
                     function, found = self(callee), self._comprehension(generator, self(generator.elt), name == "any")
                     return lambda scope: function(scope)(found(scope))
-        return super()._Call(node)
+        parts = self.call_parts(node)
+
+        def call(scope: Scope) -> Any:
+            function, args, named = parts(scope)
+            return called(node, function.run if type(function) is Function else function, args, named)
+
+        return call

@@ -11,6 +11,7 @@ from exactcards.query.changes import CHANGEABLE
 from exactcards.query.compiler import TOP, Scope
 from exactcards.query.instructions import Linker, run
 from exactcards.query.scopes import FunctionNode, parameters
+from exactcards.query.values import listed_if_lazy
 from exactcards.runtime.errors import ExactCardsError, suggestion
 
 if TYPE_CHECKING:
@@ -64,6 +65,10 @@ class Function:
         return f"<the function {self.definition.name}>"
 
     def __call__(self, *args: object, **named: object) -> Any:
+        """Return the value of a call from outside any `def`, where an iterator is a list."""
+        return listed_if_lazy(self.run(*args, **named))
+
+    def run(self, /, *args: object, **named: object) -> Any:
         definition = self.definition
         return run(definition.entry, self.scope_for(args, named), definition.source, definition.name)
 

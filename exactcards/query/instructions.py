@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from exactcards.query import loops
+from exactcards.query import iterators
 from exactcards.query.changes import assign_item, delete_item, in_place
 from exactcards.query.compiler import Apply, Code, Compiler, Scope
 from exactcards.query.methods import CHANGING
@@ -207,20 +207,19 @@ class Linker:
         return top
 
     def _For(self, node: ast.For, after: Instruction) -> Instruction:
-        cursor, new_cursor = self.compiler.temporary(f"the loop at line {self.line}")
-        advance = ast.Assign([ast.Tuple([node.target, new_cursor], ast.Store())], Apply(loops.advance, cursor))
-        loop = ast.While(Apply(loops.has_more, cursor), [advance, *node.body], node.orelse)
-        return self.link([ast.Assign([new_cursor], self._cursor(node)), loop], after)
+        self.compiler.in_loop_heads.update(ast.walk(node.iter))
+        progress, variable = self.compiler.temporary(f"the loop at line {self.line}")
+        take = ast.Assign([node.target], Apply(iterators.Loop.take, progress))
+        loop = ast.While(Apply(iterators.Loop.moves_on, progress), [take, *node.body], node.orelse)
+        return self.link([ast.Assign([variable], self._start_of(node)), loop], after)
 
-    def _cursor(self, loop: ast.For) -> Apply:
+    def _start_of(self, loop: ast.For) -> Apply:
         match loop.iter:
             case ast.Call(ast.Name("range")) if self.compiler.is_unused(loop.target):
-                return Apply(loops.start_count, loop.iter)
-            case ast.Call(ast.Name("zip" | "enumerate" | "reversed") | ast.Attribute(attr="items" | "values"), _, []):
-                return Apply(loops.start_call, loop.iter.func, *loop.iter.args)
+                return Apply(iterators.loop_times, loop.iter)
             case ast.List() | ast.ListComp() | ast.BinOp() | ast.Subscript(slice=ast.Slice()):
-                return Apply(loops.start_copy, loop.iter)
-        return Apply(loops.start, loop.iter)
+                return Apply(iterators.loop_over_copy, loop.iter)
+        return Apply(iterators.loop_over, loop.iter)
 
     def _Break(self, node: ast.Break | ast.Continue, after: Instruction) -> Instruction:
         if not self._loop:

@@ -14,7 +14,7 @@ from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.numbers.field import add_up
 from exactcards.numbers.identity import simplest
-from exactcards.query import operators
+from exactcards.query import iterators, operators
 from exactcards.query.f_strings import formatted
 from exactcards.query.values import SortedSet, as_key, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions import variables
@@ -141,10 +141,6 @@ def _int(value: Any = 0) -> Any:
     return int(value) if is_rational(value) else certain.sign(value) * certain.floor(_abs(value))
 
 
-def _zip(*lists: object, strict: bool = False) -> list[tuple[Any, ...]]:
-    return list(zip(*map(items, lists), strict=bool(strict)))
-
-
 def _range(*limits: object) -> range:
     return range(*(whole(limit, "a limit of range", None) if type(limit) is not int else limit for limit in limits))
 
@@ -172,13 +168,13 @@ _BUILT_IN: dict[str, Any] = {
     "all": lambda values: operators.combined("and", items(values), "all"),
     "len": lambda value: value.map(len) if type(value) is Variable else length(value),
     "range": _range,
-    "zip": _zip,
-    "enumerate": lambda values, start=0: list(enumerate(items(values), taken(start))),
+    "zip": iterators.zipped,
+    "enumerate": lambda values, start=0: iterators.numbered(values, whole(start, "the start", None)),
     "dict": _dict,
     "list": lambda values=(): list(items(values)),
     "tuple": lambda values=(): tuple(items(values)),
     "sorted": _sorted,
-    "reversed": lambda values: list(items(values))[::-1],
+    "reversed": lambda values: iterators.Stream(iterators.start(values, backward=True)),
     "set": lambda values=(): SortedSet(items(values)),
     "int": _int,
     "bool": lambda value=False: truth(value),

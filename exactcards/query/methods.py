@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from exactcards.cards.bag import Bag
@@ -12,8 +13,9 @@ from exactcards.cards.vocabulary import note_unequal
 from exactcards.numbers.exact import outcome
 from exactcards.query import library
 from exactcards.query.changes import require_changeable
+from exactcards.query.iterators import Stream, View
 from exactcards.query.operators import all_plain
-from exactcards.query.values import OrderedSet, SortedSet, as_key, items, taken
+from exactcards.query.values import OrderedSet, SortedSet, as_key, items, listed_if_lazy, taken
 from exactcards.questions.user_functions import require_comparable
 from exactcards.questions.variables import Variable, holds_variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -54,6 +56,7 @@ def _searching(name: str) -> Callable[..., Any]:
     """Return a method that looks for an item in a sequence."""
 
     def search(sequence: Any, item: object, *limits: object) -> Any:
+        sequence = listed_if_lazy(sequence)
         is_plain = all_plain(item, sequence)
         if not is_plain and (holds_variable(item) or holds_variable(sequence)):
             raise ExactCardsError(f".{name} cannot compare random variables; use sum(x == item for x in ...)")
@@ -102,7 +105,9 @@ def _pop_key(mapping: dict[Any, object], key: object, *default: object) -> Any:
 
 
 def _update(mapping: dict[Any, object], pairs: Any = (), **named: object) -> None:
-    mapping.update(library.look_up("dict")(pairs, **named))
+    for key, value in pairs.items() if isinstance(pairs, Mapping) else items(pairs):
+        mapping[as_key(key)] = value
+    mapping.update(named)
 
 
 def _with_sets(name: str) -> Callable[..., Any]:
@@ -113,6 +118,11 @@ def _with_sets(name: str) -> Callable[..., Any]:
         return SortedSet(result) if isinstance(result, set | frozenset) else result
 
     return method
+
+
+def _add_members(members: SortedSet, *others: object) -> None:
+    for other in others:
+        members.update(map(as_key, items(other)))
 
 
 def _remove_member(members: SortedSet, member: object) -> None:
@@ -138,9 +148,7 @@ _OF_TEXT: Methods = {
 _OF_MAPPINGS: Methods = {
     **_own("clear"),
     "get": _get,
-    "items": lambda mapping: [(key, taken(value)) for key, value in mapping.items()],
-    "keys": list,
-    "values": lambda mapping: list(map(taken, mapping.values())),
+    **{part: partial(View, part=part) for part in ["keys", "values", "items"]},
     "copy": lambda mapping: {key: taken(value) for key, value in mapping.items()},
     "pop": _pop_key,
     "setdefault": lambda mapping, key, default=None: mapping.setdefault(as_key(key), default),
@@ -148,7 +156,8 @@ _OF_MAPPINGS: Methods = {
 }
 _OF_SETS: Methods = {
     **{name: _with_sets(name) for name in ["union", "intersection", "difference", "issubset", "issuperset"]},
-    **{name: _with_sets(name) for name in ["isdisjoint", "update", "copy", "clear"]},
+    **{name: _with_sets(name) for name in ["isdisjoint", "copy", "clear"]},
+    "update": _add_members,
     "add": lambda members, member: members.add(as_key(member)),
     "discard": lambda members, member: members.discard(as_key(member)),
     "remove": _remove_member,
@@ -157,6 +166,8 @@ _BY_TYPE: dict[type, Methods] = {
     list: _OF_LISTS,
     tuple: _OF_SEQUENCES,
     range: _OF_SEQUENCES,
+    Stream: _OF_SEQUENCES,
+    View: _OF_SEQUENCES,
     str: _OF_TEXT,
     Counter: _OF_MAPPINGS | _own("most_common total update copy"),
     SortedSet: _OF_SETS,

@@ -9,12 +9,26 @@ from typing import Any
 import sympy
 
 from exactcards.cards.bag import Bag, Cards
-from exactcards.cards.vocabulary import note_unequal
+from exactcards.cards.vocabulary import current_vocabulary, note_unequal
 from exactcards.numbers import arithmetic, certain
 from exactcards.numbers.exact import is_symbolic, outcome
 from exactcards.numbers.identity import same_formula
 from exactcards.output.render import Shown
-from exactcards.query.values import SortedSet, as_key, for_python, is_number, items, kind, length, on_formulas, taken
+from exactcards.query.iterators import settled
+from exactcards.query.values import (
+    Lazy,
+    OrderedSet,
+    SortedSet,
+    as_key,
+    for_python,
+    is_number,
+    items,
+    kind,
+    length,
+    listed_if_lazy,
+    on_formulas,
+    taken,
+)
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import Addable, GameObject
 from exactcards.questions.user_functions import cannot_tell, has_symbols, require_comparable, truth
@@ -50,6 +64,7 @@ _modulo = _numeric("%", operator.mod, arithmetic.modulo)
 def add(a: Any, b: Any) -> Any:
     if isinstance(a, int) and isinstance(b, int):
         return a + b
+    a, b = listed_if_lazy(a), listed_if_lazy(b)
     if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
@@ -61,12 +76,14 @@ def subtract(a: Any, b: Any) -> Any:
         return a - b
     if isinstance(a, Counter) and isinstance(b, Counter):
         return a - b
+    a, b = settled(a, b)
     return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
 
 
 def multiply(a: object, b: object) -> Any:
     if isinstance(a, int) and isinstance(b, int) and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
         return a * b
+    a, b = listed_if_lazy(a), listed_if_lazy(b)
     for sequence, times in ((a, b), (b, a)):
         if isinstance(sequence, _SEQUENCES) and isinstance(times, int | sympy.Integer):
             meter().states(max(len(sequence), 1) * int(times), "items")
@@ -84,6 +101,7 @@ def _logical(op: str, symbol: str) -> Binary:
     def operate(a: object, b: object) -> Any:
         if type(a) is bool and type(b) is bool:
             return a and b if op == "and" else a or b
+        a, b = settled(a, b)
         if isinstance(a, _SETS) and isinstance(b, _SETS):
             return SortedSet(a & b if op == "and" else a | b)
         if isinstance(a, Counter) and isinstance(b, Counter):
@@ -123,10 +141,14 @@ UNARY: dict[type, Callable[[Any], Any]] = {
 
 def combined(op: str, values: Iterable[object], taker: str) -> Any:
     """Return the "and" or the "or" of values, which is an event if any of them is one."""
-    values = list(values)
-    if any(type(value) is Variable for value in values):
-        return connect(op, values, taker)
-    return all(values) if op == "and" else any(values)
+    found = []
+    for value in values:
+        found.append(value)
+        if isinstance(values, Lazy) and type(value) is not Variable and truth(value) == (op == "or"):
+            break  # as in Python, the rest are not worked out
+    if any(type(value) is Variable for value in found):
+        return connect(op, found, taker)
+    return all(found) if op == "and" else any(found)
 
 
 def equal(a: object, b: object) -> Any:
@@ -136,6 +158,12 @@ def equal(a: object, b: object) -> Any:
         return a == b
     if type(a) is Variable or type(b) is Variable:
         return a == b if type(a) is Variable else b == a
+    if isinstance(a, Lazy) or isinstance(b, Lazy):
+        a, b = settled(a, b)
+        if current_vocabulary.get() and list in (type(a), type(b)):
+            raise ExactCardsError("an iterator or a view of a mapping never equals a list; put list(...) round it")
+    if {type(a), type(b)} in ({list, SortedSet}, {list, OrderedSet}) and not current_vocabulary.get():
+        raise ExactCardsError("a list never equals a set; put set(...) round the list")
     if holds_variable(a) or holds_variable(b):
         if not isinstance(a, tuple | list) or not isinstance(b, tuple | list) or len(a) != len(b):
             raise ExactCardsError(f"{kind(a)} and {kind(b)} cannot be compared item by item; give as many of each")
@@ -169,6 +197,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
             raise ExactCardsError(f"cannot tell whether {shown(a)} {symbol} {shown(b)}; give the symbols values")
         if is_number(a) and is_number(b):
             return bool(python(certain.order(taken(a) + 0, taken(b) + 0), 0))
+        a, b = settled(a, b)
         if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in (*_SEQUENCES, _SETS)):
             return bool(python(a, b))
         raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")
@@ -182,6 +211,7 @@ def all_plain(item: object, container: Any) -> bool:
 
 
 def contains(item: object, container: Any) -> Any:
+    container = listed_if_lazy(container)
     if all_plain(item, container):
         if not (found := item in container):
             note_unequal(item, container)
@@ -243,6 +273,7 @@ COMPARISONS: dict[type, Binary] = {
 def subscript(container: Any, key: Any) -> Any:
     if type(container) is list and type(key) is int and 0 <= key < len(container):  # by far the commonest case
         return taken(container[key])
+    container = listed_if_lazy(container)
     if type(key) is Variable:
         if isinstance(container, Mapping):
             return key.map(container)

@@ -58,6 +58,19 @@ class SortedSet(set[Any]):
         return "{" + ", ".join(map(repr, self)) + "}" if self else "set()"
 
 
+class Lazy:
+    """An iterator, or a view of a mapping. Where Python would refuse one, as in an index, it counts as a list."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        raise NotImplementedError
+
+
+def listed_if_lazy(value: object) -> Any:
+    return list(value) if isinstance(value, Lazy) else value
+
+
 _TAKEN_AS_THEY_ARE = frozenset([int, Variable, str, bool, sympy.Rational, list, tuple, type(None)])
 
 
@@ -84,6 +97,7 @@ def on_formulas(operation: Callable[..., Any], *numbers: Any) -> Any:
 
 def for_python(value: Any) -> Any:
     """Return a value without the assumptions that formulas carry inside a query."""
+    value = listed_if_lazy(value)
     if type(value) in (list, tuple):
         return type(value)(map(for_python, value))
     if type(value) is dict:
@@ -130,7 +144,7 @@ def handed_out(value: object) -> Any:
             gauge.states(size, "items")
         if isinstance(part, sympy.Rational):
             return answer(part)
-        if type(part) in (list, tuple):
+        if type(part := listed_if_lazy(part)) in (list, tuple):
             return type(part)(map(visit, part))
         if type(part) in (dict, DeckList):
             return {for_python(key): visit(item) for key, item in part.items()}
@@ -144,14 +158,14 @@ def length(value: object) -> int:
     """Return the number of items, also of a range that is too long for len."""
     if isinstance(value, range):
         return max(0, -((value.start - value.stop) // value.step))
-    if not isinstance(value, Sized):
+    if not isinstance(value := listed_if_lazy(value), Sized):
         raise ExactCardsError(f"{shown(value)} has no length; pass a list, text or a mapping")
     return len(value)
 
 
 def items(value: Any) -> Iterable[Any]:
     """Return something to loop over, refusing at once if it is past the budget."""
-    if type(value) in (list, tuple) and len(value) <= 100:
+    if (type(value) in (list, tuple) and len(value) <= 100) or isinstance(value, Lazy):
         return value
     if not isinstance(value, Iterable) or isinstance(value, sympy.Basic):
         raise ExactCardsError(f"{shown(value)} has no items to go through; pass a list, a range or a mapping")
@@ -169,4 +183,5 @@ def items(value: Any) -> Iterable[Any]:
 def kind(value: object) -> str:
     """Return a few words for the type of a value."""
     names: dict[type, str] = {str: "text", list: "a list", tuple: "a tuple", Mapping: "a mapping", type(None): "None"}
+    names[Lazy] = "an iterator or a view of a mapping"
     return "a number" if is_number(value) else next((n for t, n in names.items() if isinstance(value, t)), shown(value))

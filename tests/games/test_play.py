@@ -356,6 +356,7 @@ def test_a_slip_is_an_error_with_its_line(body, message):
 
 
 SEEN = []
+ONCE = iter(DIE)
 
 
 def _uses_random():
@@ -379,22 +380,13 @@ def _catches():
         pass
 
 
-def _keeps_a_view():
-    health = {"a": 2}
-    values = health.values()
-    health["a"] -= roll([0, 1])
-    return sum(values)
-
-
 def _uses_a_zip_twice():
     pairs = zip(DIE, DIE)  # noqa: B905
     return len(list(pairs)) + len(list(pairs))
 
 
-def _filters_in_a_loop():
-    for card in filter(DIE.count, DIE):
-        return card
-    return 0
+def _reads_an_iterator():
+    return sum(ONCE)
 
 
 def _prints():
@@ -408,9 +400,8 @@ def _prints():
         (_changes_a_global, 3, "may not change SEEN"),
         (_assigns_a_global, 1, "may not change a global"),
         (_catches, 1, "'try:' is not part of"),
-        (_keeps_a_view, 2, "bit by bit"),
-        (_uses_a_zip_twice, 1, "bit by bit"),
-        (_filters_in_a_loop, 1, "bit by bit"),
+        (_uses_a_zip_twice, 2, r"gone through before; put list\(...\) round it"),
+        (_reads_an_iterator, 1, "ONCE is an iterator"),
         (_prints, 1, "cannot follow print"),
     ],
 )

@@ -82,7 +82,7 @@ def test_indentation_and_names_that_stored_queries_rely_on(text):
         ("def f(x): return x\nf()", r"f\(x\) was called without x"),
         ("def f(x): return x\nf(1, 2)", "too many"),
         ("def f(size): return size\nf(sise=2)", "did you mean 'size'"),
-        ("def f():\n    g = (x for x in 'ab')\nf()", "write square brackets"),
+        ("{'a': 1}.keys() == {'a'}", "a list never equals a set"),
         ("return 1", "belongs in a function"),
         ("for i in [1]:\n    def f(): break\n1", "belongs in a loop"),
         ("t = (1, 2)\nt[0] = 1\nt", "a tuple that cannot be changed"),
