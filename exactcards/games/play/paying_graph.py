@@ -5,6 +5,7 @@ from typing import Generic
 
 from exactcards.games.play.results import amount_in
 from exactcards.machine.counters import Part
+from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
 from exactcards.process.decisions import DecisionGraph
 from exactcards.process.steps import Process, State
@@ -40,18 +41,33 @@ class PayingGraph(DecisionGraph[State], Generic[State]):
         amounts = {part: {amount_in(event, part) for event in payouts if event} - {0} for part in self.paid}
         return {part: some for part, some in amounts.items() if some}
 
-    def loops_cancel(self, part: Part) -> bool:
-        """Return whether all that is paid to a part comes to 0 on every way round every loop."""
-        for members in self.cycles:
-            inside, totals, found = set(members), {members[0]: 0}, members[:1]
-            for i in found:
-                for j, paid in zip(self.targets[i], self.events[i], strict=True):
-                    if j in inside:
-                        total = totals[i] + amount_in(paid, part)
-                        found += [] if j in totals else [j]
-                        if totals.setdefault(j, total) != total:
-                            return False
-        return True
+    def even_out_loops(self) -> None:
+        """Where amounts come to 0 on every way round a loop, pay them on leaving it, so that the count has a bound.
+
+        If a loop pays 1 from A to B and -1 from B to A, those moves now pay nothing, and leaving from B pays 1 more.
+        """
+        for part in self.paid_in_loops:
+            owed = {i: total for members in self.cycles for i, total in self._totals_within(members, part).items()}
+            for i, targets in enumerate(self.targets if owed else ()):
+                shifts = [arithmetic.add(owed.get(i, 0), -owed.get(j, 0)) for j in targets]
+                moves = zip(self.events[i], shifts, strict=True)
+                self.events[i] = tuple((*paid, (part, shift)) if shift != 0 else paid for paid, shift in moves)
+            if owed:
+                vars(self).pop("paid", None)  # so that they are worked out again
+                vars(self).pop("paid_in_loops", None)
+
+    def _totals_within(self, members: list[int], part: Part) -> dict[int, Number]:
+        """Return what is paid from the first state of a loop to each other, unless that is 0 or depends on the way."""
+        inside, found = set(members), members[:1]
+        totals: dict[int, Number] = {members[0]: 0}
+        for i in found:
+            for j, paid in zip(self.targets[i], self.events[i], strict=True):
+                if j in inside:
+                    total = arithmetic.add(totals[i], amount_in(paid, part))
+                    found += [] if j in totals else [j]
+                    if totals.setdefault(j, total) != total:
+                        return {}
+        return {i: total for i, total in totals.items() if total != 0}
 
 
 def explored(process: Process[State]) -> PayingGraph[State]:

@@ -38,11 +38,9 @@ class GameTree:
             self._slopes = goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
             not_linear = {part for part, slope in self._slopes.items() if slope is None}
             self._require_bounded(not_linear)
-            # A count that goes up and down in step with the state has a bound, which only shows if it is in the state.
-            to_keep = not_linear | set(filter(self.graph.loops_cancel, self.graph.paid_in_loops))
-            if not to_keep:
+            if not not_linear:
                 break
-            in_state |= to_keep
+            in_state |= not_linear
         self.gain = cache(self._gain)
         with self.working("exploring"):
             results = self.graph.results.values() if self.has_choices else []
@@ -58,6 +56,7 @@ class GameTree:
             self.graph: PayingGraph[Any] = PayingGraph()
             with suppress(BottomReached), self.working("exploring"), self.rules.running(keeps_order):
                 self.graph.explore(self.rules, advice_on_size)
+                self.graph.even_out_loops()
                 self._advice = advice_on_size(self.graph.states)
                 return
 
