@@ -120,11 +120,6 @@ def _with_sets(name: str) -> Callable[..., Any]:
     return method
 
 
-def _add_members(members: SortedSet, *others: object) -> None:
-    for other in others:
-        members.update(map(as_key, items(other)))
-
-
 def _remove_member(members: SortedSet, member: object) -> None:
     if as_key(member) not in members:
         raise ExactCardsError(f"{shown(member)} is not in {shown(members)}; test for it first, or use .discard")
@@ -157,7 +152,7 @@ _OF_MAPPINGS: Methods = {
 _OF_SETS: Methods = {
     **{name: _with_sets(name) for name in ["union", "intersection", "difference", "issubset", "issuperset"]},
     **{name: _with_sets(name) for name in ["isdisjoint", "copy", "clear"]},
-    "update": _add_members,
+    "update": lambda members, *others: members.update(*(map(as_key, items(other)) for other in others)),
     "add": lambda members, member: members.add(as_key(member)),
     "discard": lambda members, member: members.discard(as_key(member)),
     "remove": _remove_member,

@@ -1,7 +1,9 @@
 """What `play` gives and refuses. Generated games are in test_play_against_python.py."""
 
+import functools
 import itertools
 import math
+import operator
 import random
 import runpy
 import tomllib
@@ -154,6 +156,57 @@ def test_a_goal_that_is_not_linear_makes_the_counter_part_of_the_state():
     assert P(play(bets, goal=lambda won: won >= 1).result >= 1) == Rational(1, 2)
     with pytest.raises(ExactCardsError, match="not linear in the result, and a loop"):
         game_of("n = 0\nwhile choose([0, 1]) and roll([0, 1]):\n    n += 1\nreturn n", "goal=lambda n: n == 3")
+
+
+def test_amounts_may_cancel_in_a_function_that_calls_itself():
+    def swing(stake):
+        return 0 if roll([0, 1]) else stake + swing(-stake)
+
+    for how in ("default", "graph"):
+        with method(how):
+            result = play(swing, 1).result
+            assert (E(result), dict(distribution(result))) == (Rational(1, 3), {0: Rational(2, 3), 1: Rational(1, 3)})
+
+
+def _prize(table, fallback, points):
+    try:
+        return table[points]
+    except (KeyError, TypeError):
+        return points if fallback is None else fallback
+
+
+class _IfWhole:
+    def __call__(self, points):
+        return 10 * (points == 2) if type(points) is int else 0
+
+
+@pytest.mark.parametrize(
+    ("goal", "values"),
+    [
+        (functools.partial(_prize, {2: 10}, 0), {"safe": 0, "bold": 5}),
+        (functools.partial(_prize, {77: 1000}, None), {"safe": 50, "bold": 501}),
+        (_IfWhole(), {"safe": 0, "bold": 5}),
+        (operator.neg, {"safe": -50, "bold": Rational(-79, 2)}),
+    ],
+)
+def test_a_goal_in_plain_python_may_catch_errors_and_test_types(goal, values):
+    def bet():
+        points = 0
+        points += 50 if choose(["safe", "bold"]) == "safe" else roll([2, 77])
+        roll([0, 1])
+        return points
+
+    assert dict(play(bet, goal=goal).options) == values
+
+
+def test_a_linear_goal_in_plain_python_allows_an_unbounded_counter():
+    def wait():
+        turns = 1
+        while roll(choose([[0, 1], [0, 1, 1]])):
+            turns += 1
+        return turns
+
+    assert E(play(wait, goal=functools.partial(operator.mul, -2)).result) == 2
 
 
 def test_what_the_player_knows():

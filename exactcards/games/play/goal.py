@@ -1,17 +1,44 @@
 """What best play makes greatest, and whether that is linear in the counters, so that they may be paid out early."""
 
-from collections.abc import Callable, Collection, Iterable
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 from exactcards.games.play.results import part_of, with_parts
 from exactcards.machine.counters import Part
 from exactcards.numbers.exact import Number, exact, is_rational
+from exactcards.query.functions import Function
 from exactcards.query.values import is_number
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER
 from exactcards.questions.variables import Variable, variable
 from exactcards.runtime.errors import BudgetError, ExactCardsError, located, shown
 from exactcards.runtime.limits import meter
+
+_TRIED = (0, 1, 2, 3, 10, 1000, -1000)
+
+
+@contextmanager
+def _exceptions_raised(*, watch: bool) -> Iterator[list[object]]:
+    """List the errors that pass through a user's code inside, whether or not it catches them."""
+    raised: list[object] = []
+
+    def trace(frame: FrameType, event: str, exception: Any) -> Any:
+        if event == "exception" and not issubclass(exception[0], StopIteration | GeneratorExit):
+            raised.append(exception)
+        caller = frame.f_back
+        is_called_by_the_goal = caller and (caller.f_trace is trace or caller.f_globals is globals())
+        is_ours = frame.f_globals.get("__name__", "").startswith("exactcards.")
+        return trace if is_called_by_the_goal and not is_ours else None
+
+    before = sys.gettrace()
+    sys.settrace(trace if watch else before)
+    try:
+        yield raised
+    finally:
+        sys.settrace(before)
 
 
 class Goal:
@@ -41,20 +68,29 @@ class Goal:
         """Return the goal as a constant plus a multiple of each of some parts of a result; or None if it is not that.
 
         The goal is called with random variables for those parts. They record what is done to them, or refuse it.
+        Plain Python can catch a refusal or test a type, so its answer counts only if it also fits some numbers.
         """
         unknowns = {part: terms.leaf(None, ("part", part)) for part in parts}
         value = with_parts(result, {part: variable(unknown, NUMBER) for part, unknown in unknowns.items()})
+        is_plain_python = self._function is not None and not isinstance(self._function, Function)
         try:
-            value = self._function(value) if self._function else value
+            with _exceptions_raised(watch=is_plain_python) as raised:
+                value = self._function(value) if self._function else value
+            constant, items = terms.summands(value._node if isinstance(value, Variable) else value)
+            found = dict(items)
+            slopes = {part: found.pop(unknown, 0) for part, unknown in unknowns.items()}
+            if raised or found or not all(map(is_rational, [constant, *slopes.values()])):
+                return None
+            for number in _TRIED if is_plain_python else ():
+                if self.of(with_parts(result, dict.fromkeys(parts, number))) != constant + number * sum(
+                    slopes.values()
+                ):
+                    return None
         except BudgetError:
             raise
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
             return None
-        constant, items = terms.summands(value._node if isinstance(value, Variable) else value)
-        slopes = dict(items)
-        if slopes.keys() <= set(unknowns.values()) and all(map(is_rational, [constant, *slopes.values()])):
-            return constant, {part: slopes.get(unknown, 0) for part, unknown in unknowns.items()}
-        return None
+        return constant, slopes
 
     def slopes(self, results: Iterable[object], counted: Collection[Part]) -> dict[Part, Number | None]:
         """Return what one unit of each counted part adds to the goal; or None where that is not always the same."""
