@@ -1,15 +1,20 @@
 """Cards in no order, such as a hand, as a game's function holds them."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from exactcards.cards.lists import read_deck
 from exactcards.cards.pile import Pile
 from exactcards.cards.vocabulary import current_vocabulary
 from exactcards.numbers.exact import outcome, whole
+from exactcards.questions.ranked_text import unranked
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
+
+# A game sets this to what lists the cards of a bag, so that it can try several orders. Elsewhere they come sorted.
+listing_order: ContextVar[Callable[[Pile[Any]], list[Any]] | None] = ContextVar("listing order", default=None)
 
 
 class Cards:
@@ -53,7 +58,8 @@ class Bag(Cards):
         return f"bag({shown(dict(self.held))})"
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.held.cards())
+        order = listing_order.get()
+        return iter(order(self.held) if order and len(self.held) > 1 else self.held.cards())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Bag):
@@ -86,15 +92,15 @@ def as_card(card: object, taker: str) -> Hashable:
     if isinstance(card, Cards | list):
         fix = "put * before it" if taker == ".count" else "go through them with `for`, or write one card as a tuple"
         raise ExactCardsError(f"{taker} takes a card, and {shown(card)} is a collection of cards; {fix}")
-    return outcome(card)
+    return unranked(outcome(card))
 
 
 def new_card(card: object, taker: str) -> Hashable:
     """Return a card that enters a pile or a bag, and make it known to the game."""
-    card = as_card(card, taker)
+    plain = as_card(card, taker)
     if words := current_vocabulary.get():
-        words.learn_cards([card])
-    return card
+        words.learn_cards([outcome(card)])
+    return plain
 
 
 def pile_of(cards: object, taker: str) -> Pile[Any]:
@@ -118,11 +124,11 @@ def pile_of(cards: object, taker: str) -> Pile[Any]:
 
 
 def bag(cards: object = ()) -> Bag:
-    """Return cards in no order, such as a hand. A bag is gone through in sorted order.
+    """Return cards in no order, such as a hand. No answer may rest on the order in which a loop meets them.
 
     >>> hand = bag(["K", "A"])
     >>> hand.add("K")
-    >>> list(hand), hand.count("K"), "Q" in hand
+    >>> sorted(hand), hand.count("K"), "Q" in hand
     (['A', 'K', 'K'], 2, False)
     """
     return Bag(pile_of(cards, "bag"))

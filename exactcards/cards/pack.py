@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from exactcards.numbers.exact import listed, whole
+from exactcards.questions.ranked_text import JOKER, RankedText
 from exactcards.runtime.errors import ExactCardsError, NotAKey, shown
 from exactcards.runtime.limits import meter
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
-JOKER = "Joker"
 
 # An emoji suit is a plain one followed by a variation selector.
 _SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
@@ -36,8 +36,10 @@ class Pack(Mapping[str, int]):
 
     def __init__(self, decks: int, ranks: str, suits: str, jokers: int, without: object = ()) -> None:
         self.ranks, self.suits = ranks, suits
-        self._whole = {rank + suit: decks for rank in ranks for suit in suits} | ({JOKER: jokers} if jokers else {})
-        self._names = {*self._whole, *ranks, *suits}
+        copies = {rank + suit: decks for rank in ranks for suit in suits} | ({JOKER: jokers} if jokers else {})
+        alphabets = frozenset([ranks + suits])
+        self._whole: dict[str, int] = {RankedText(card, alphabets): count for card, count in copies.items()}
+        self._names = {*copies, *ranks, *suits}
         folded = Counter(name.casefold() for name in self._names)
         self._in_any_case = {name.casefold(): name for name in self._names if folded[name.casefold()] == 1}
         left_out = self.read_cards(without, "without")
@@ -77,7 +79,7 @@ class Pack(Mapping[str, int]):
 
     def spelling(self, name: object) -> str | None:
         """Return the pack's own name for a card, a rank or a suit: "Th" for "10♥", and "7" for 7."""
-        if type(name) is not str and not (type(name) is int and 0 <= name <= 10):
+        if not isinstance(name, str) and not (type(name) is int and 0 <= name <= 10):
             return None
         text = _plain(str(name))
         return text if text in self._names else self._in_any_case.get(text.casefold())

@@ -146,5 +146,5 @@ def shuffled(deck: object, tags: Mapping[Any, object] | None = None) -> Shuffled
     words.learn_deck(checked)
     counts: Counter[Hashable] = Counter()
     for card, count in zip(checked.names, checked.counts, strict=True):
-        counts[card] += count
+        counts[as_card(card, "shuffled")] += count
     return ShuffledPile(Pile.of(counts))

@@ -10,13 +10,14 @@ from typing import TypeAlias
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.pack import Pack
+from exactcards.questions.ranked_text import alphabets_of, require_pack_order
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 Question: TypeAlias = tuple[str, str | None]
 
 
 class Vocabulary:
-    """`names` are the cards, tags and options met so far.
+    """`names` are the cards, tags and options met so far, and `alphabets` those of the packs that they come from.
 
     `questions` has each text that a pile or a bag was asked about, and each two texts that were found unequal. Whether
     one of those was a slip is known only when the game has been explored. Those that are `new` have no line yet.
@@ -24,6 +25,7 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self.names: dict[Hashable, None] = {}
+        self.alphabets: frozenset[str] = frozenset()
         self.questions: set[Question] = set()
         self.new: list[Question] = []
         self._has_deck = False
@@ -32,7 +34,9 @@ class Vocabulary:
         self._divided: dict[Hashable, Hashable] = {}  # each tag that only some copies of a card have, and that card
 
     def learn_cards(self, cards: Iterable[Hashable]) -> None:
-        self.names.update(dict.fromkeys(cards))
+        for card in cards:
+            self.names[card] = None
+            self.alphabets |= alphabets_of(card)
 
     def learn_deck(self, deck: Deck) -> None:
         self._has_deck = True
@@ -109,7 +113,9 @@ current_vocabulary: ContextVar[Vocabulary | None] = ContextVar("vocabulary", def
 
 def note_unequal(value: object, others: Iterable[object]) -> None:
     """Tell the game, if there is one, that a value is none of some others. A card may have been misspelt."""
-    if type(value) is str and (words := current_vocabulary.get()):
+    if not (words := current_vocabulary.get()):
+        require_pack_order(value, others)
+    elif isinstance(value, str):
         for other in others:
-            if type(other) is str and (value in words.names or other in words.names):
+            if isinstance(other, str) and (value in words.names or other in words.names):
                 words.note((value, other))

@@ -15,13 +15,13 @@ class Callees:
     """The callees of one function. A game cannot change a global, so most are known before anything is run."""
 
     def __init__(self, function: Function) -> None:
-        self._function, self._locals = function, function.definition.compiler.scopes.local
+        self._function, self.locals = function, function.definition.compiler.scopes.local
         self._pausing: dict[Function, bool] = {}
 
     def callee(self, node: ast.expr) -> Any:
         """Return the function that an expression names, or None if that is known only when the game runs."""
         with suppress(ExactCardsError):  # which is raised again, with its line, if the game gets there
-            if isinstance(node, ast.Name) and node not in self._locals:
+            if isinstance(node, ast.Name) and node not in self.locals:
                 return value if callable(value := global_value(self._function.names, node.id)) else None
             if isinstance(node, ast.Attribute) and (module := self._module(node.value)):
                 return value if callable(value := module.attribute(node.attr)) else None
@@ -29,7 +29,7 @@ class Callees:
 
     def _module(self, node: ast.expr) -> Namespace | None:
         value = None
-        if isinstance(node, ast.Name) and node not in self._locals:
+        if isinstance(node, ast.Name) and node not in self.locals:
             value = global_value(self._function.names, node.id)
         elif isinstance(node, ast.Attribute) and (module := self._module(node.value)):
             value = module.attribute(node.attr)

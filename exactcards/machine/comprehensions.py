@@ -63,7 +63,7 @@ _KEPT_FOR: dict[Any, Callable[[list[Any]], list[Any]]] = {
     library.look_up("any"): lambda found: [library.look_up("any")(found)],
     library.look_up("all"): lambda found: [library.look_up("all")(found)],
     library.look_up("set"): _distinct,
-    bag: lambda found: list(bag(found)),
+    bag: lambda found: bag(found).contents.cards(),
 }
 
 

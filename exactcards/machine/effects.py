@@ -10,7 +10,7 @@ from exactcards.cards.vocabulary import Vocabulary
 from exactcards.machine.counters import Part, Rate
 from exactcards.machine.freezing import Freezer, thaw
 from exactcards.machine.hoisting import target_and_call
-from exactcards.machine.moves import EVERYTHING, choose, labelled_options, roll, weighted_outcomes
+from exactcards.machine.moves import UNSAID, choose, is_everything, labelled_options, roll, weighted_outcomes
 from exactcards.machine.places import Frame, Place, Rearrange, State
 from exactcards.machine.results import as_result
 from exactcards.machine.routines import Routine, Routines, is_countable
@@ -74,9 +74,8 @@ def _pay_out(values: list[Any], rates: Iterable[Rate | None]) -> Payout:
 class Learner:
     """Runs instructions for one game. The outcomes of a call share one thawed scope, since freezing only reads it."""
 
-    def __init__(self, freezer: Freezer, words: Vocabulary) -> None:
-        self._freezer, self._words = freezer, words
-        self.routines = Routines()
+    def __init__(self, freezer: Freezer, words: Vocabulary, routines: Routines) -> None:
+        self._freezer, self._words, self.routines = freezer, words, routines
 
     def first(self, frame: Frame, scope: Scope) -> tuple[State, Payout]:
         """Return the state at the start of the game's own function, and what its arguments pay out."""
@@ -135,6 +134,7 @@ class Learner:
         _, node = target_and_call(call)
         giving = partial(self._giving, place, frame, call, scopes)
         if function is roll:
+            place.calls.add("roll")
             outcomes = called(node, weighted_outcomes, args, named)
             self._words.learn_cards(value for _, value in outcomes if isinstance(value, str))
             return _chance((weight, giving(value)) for weight, value in outcomes)
@@ -143,9 +143,11 @@ class Learner:
             self._words.learn_cards(option for _, option in options if isinstance(option, str))
             view = View((*frame.calls, call), tuple(label for label, _ in options), seeing)
             branches = [(label, *giving(option)) for label, option in _distinct(options)]
-            return Fork(branches, True, None if seeing is EVERYTHING else view)
+            place.calls.add("choose with no seeing" if seeing is UNSAID else "choose")
+            return Fork(branches, True, None if seeing is UNSAID or is_everything(seeing) else view)
         if isinstance(function, Method) and function.name == "draw":
             require_changeable(pile := function.owner)
+            place.calls.add("draw")
             effects = []
             for weight, drawn, left in called(node, pile.draws, args, named):
                 pile.layers = left

@@ -10,18 +10,24 @@ from exactcards.cards.shuffled import replaying
 from exactcards.machine.results import as_label
 from exactcards.numbers.exact import amount, is_rational
 from exactcards.numbers.field import Scalar, scalar
+from exactcards.query import library
 from exactcards.query.values import is_number, items, taken
 from exactcards.runtime.errors import ExactCardsError, shown
 
 _DICE = re.compile(r"[0-9]*[dD][0-9]+([-+][0-9]+)?")  # such as 2d6, which is not meant as three letters
 
 
-class _Everything:
+class _Unsaid:
     def __repr__(self) -> str:
-        return "everything"
+        return "<not given>"
 
 
-EVERYTHING = _Everything()
+UNSAID = _Unsaid()
+
+
+def is_everything(seeing: object) -> bool:
+    """Return whether a choice was given ``seeing=all``, in Python or in a query."""
+    return seeing is all or seeing is library.look_up("all")
 
 
 def roll(outcomes: Iterable[Any] | Mapping[Any, object]) -> Any:
@@ -32,10 +38,10 @@ def roll(outcomes: Iterable[Any] | Mapping[Any, object]) -> Any:
     return weighted[replay.chance([(weight, place) for place, (weight, _) in enumerate(weighted)])][1]
 
 
-def choose(options: Iterable[Any], seeing: object = EVERYTHING) -> Any:
-    """In a game, give the best of some options. With `seeing`, the player sees only that value and the options."""
+def choose(options: Iterable[Any], seeing: object = UNSAID) -> Any:
+    """In a game, give the best of some options. The player sees them and the value `seeing`, which may be `all`."""
     replay, (labelled, _) = replaying("choose"), labelled_options(options)
-    if seeing is not EVERYTHING:
+    if seeing is not UNSAID and not is_everything(seeing):
         raise ExactCardsError("a choice in a card's effect sees all but the order of the deck; drop seeing=")
     labels = [label for label, _ in labelled]
     firsts = [labels.index(label) for label in dict.fromkeys(labels)]
@@ -65,6 +71,8 @@ def weighted_outcomes(outcomes: object) -> list[tuple[Scalar, Any]]:
     return [(int(weight * scale), value) for weight, value in weights]
 
 
-def labelled_options(options: object, seeing: object = EVERYTHING) -> tuple[list[tuple[Hashable, Any]], Hashable]:
+def labelled_options(options: object, seeing: object = UNSAID) -> tuple[list[tuple[Hashable, Any]], Hashable]:
     """Return the label and the value of each option in a call of `choose`, and the label of what is seen."""
+    if isinstance(seeing, str) and seeing == "all":
+        raise ExactCardsError("seeing='all' would show the player only that word; write seeing=all, with no quotes")
     return [(as_label(option), option) for option in _listed(options, "choose")], as_label(seeing)

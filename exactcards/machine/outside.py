@@ -18,6 +18,7 @@ import sympy
 
 from exactcards.cards.bag import Bag
 from exactcards.machine.python_source import source_of
+from exactcards.machine.routines import Routines
 from exactcards.machine.stand_ins import STAND_INS
 from exactcards.query.access import Namespace
 from exactcards.query.changes import cannot_change
@@ -112,6 +113,7 @@ class Outside:
     def __init__(self, translate: Callable[[Any], Any] = lambda value: value) -> None:
         self._translate = translate
         self.constants: dict[int, str] = {}
+        self.routines = Routines()
         self._copies: dict[tuple[int, bool], tuple[object, Any]] = {}  # holding the original keeps its id in use
         self._globals: dict[int, tuple[object, _Globals]] = {}
         self._definitions: dict[FunctionNode, Definition] = {}

@@ -110,6 +110,7 @@ class Place:
         self.key: Callable[[State], Hashable] = itemgetter(*[index for index, _ in self.touched] or [0])
         self.stops = instruction in frame.routine.stops
         self.effects: dict[Hashable, Any] = {}
+        self.calls: set[str] = set()  # which of roll, draw and choose the instruction has turned out to call
         self._routes: dict[tuple[Frame, Instruction], Route] = {}
 
     def _touched(self) -> set[Slot]:
@@ -129,6 +130,10 @@ class Place:
     def _carried(self) -> Mapping[Slot, int]:
         touched = dict(self.touched)
         return {slot: index for index, slot in enumerate(self.slots, 1) if index not in touched}
+
+    def successors(self) -> list["Place"]:
+        """Return the places that the game has gone on to from here."""
+        return [place for route in self._routes.values() for place, _ in route.arrivals.values()]
 
     def route(self, frame: Frame, instruction: Instruction) -> Route:
         if route := self._routes.get((frame, instruction)):

@@ -1,6 +1,6 @@
 """What leaves a game: its result, and the labels of its options and of what a choice sees. None of them can change."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from exactcards.cards.bag import Cards
@@ -8,11 +8,23 @@ from exactcards.cards.order import in_order
 from exactcards.numbers.exact import outcome
 from exactcards.query.functions import Function
 from exactcards.query.values import Lazy
+from exactcards.questions.ranked_text import ranked
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
 
-def as_label(value: Any) -> Hashable:
+class ReturnedBag(tuple[Any, ...]):
+    """The cards of a bag in a game's result. They are sorted, so an index would not give the card that came there."""
+
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        if len(set(self)) > 1:
+            raise ExactCardsError("the game returns a bag, whose cards have no order; return sorted(...) of it")
+        return super().__getitem__(index)
+
+
+def as_label(value: Any, for_bags: Callable[[list[Any]], Hashable] = tuple) -> Hashable:
     """Return a value with every collection in it as a tuple. A function is known by its name.
 
     >>> as_label([{"b", "a"}, {"lands": 3}])
@@ -22,11 +34,11 @@ def as_label(value: Any) -> Hashable:
         return value
     meter().tick()
     if isinstance(value, Cards):
-        return tuple(value.contents.cards())
+        return for_bags(value.contents.cards())
     if isinstance(value, set | frozenset):
         return tuple(in_order(value))
     if type(value) in (list, tuple, range) or isinstance(value, Lazy):
-        return tuple(map(as_label, value))
+        return tuple([as_label(part, for_bags) for part in value])
     if isinstance(value, Mapping):
         return tuple(in_order(map(as_label, value.items())))
     return value.definition.name if isinstance(value, Function) else outcome(value)
@@ -36,4 +48,4 @@ def as_result(value: Any) -> Hashable:
     """Return what a game's function returned, as an outcome of a random variable."""
     if isinstance(value, Mapping | Function):
         raise ExactCardsError(f"a game cannot return {shown(value)}; return a number, a truth, a text or a tuple")
-    return as_label(value)
+    return ranked(as_label(value, ReturnedBag))

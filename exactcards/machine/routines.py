@@ -39,8 +39,8 @@ class Routine:
 
     def __init__(self, function: Function, routines: Routines) -> None:
         self.definition, self.names, self._routines = function.definition, function.names, routines
-        self.scopes, self._callees = self.definition.compiler.scopes, Callees(function)
-        self.entry = HoistingLinker(self.definition, self._callees).entry(self.definition.body)
+        self.scopes, self.callees = self.definition.compiler.scopes, Callees(function)
+        self.entry = HoistingLinker(self.definition, self.callees).entry(self.definition.body)
         self.needed = needed(self.entry, self.scopes)
         self.assigner: dict[Instruction, Callable[[Any, Any], None]] = {}
         self.stops: set[Instruction] = set()  # the calls that are not known to be of a helper
@@ -48,7 +48,7 @@ class Routine:
             if instruction.kind is Kind.CALL:
                 target, call = target_and_call(instruction)
                 self.assigner[instruction] = self.definition.compiler.assigner(target)
-                if not isinstance(self._callees.callee(call.func), Function):
+                if not isinstance(self.callees.callee(call.func), Function):
                     self.stops.add(instruction)
         self._counters: dict[Use, Counters] = {}
         self._unfinished: Counters | None = None
@@ -82,7 +82,7 @@ class Routine:
         return found
 
     def argument_uses(self, call: ast.Call, returned: Use) -> dict[ast.expr, Use] | None:
-        function = self._callees.callee(call.func)
+        function = self.callees.callee(call.func)
         if not isinstance(function, Function) or any(isinstance(arg, ast.Starred) for arg in call.args):
             return {}
         helper = self._routines(function)

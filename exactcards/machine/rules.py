@@ -2,56 +2,96 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
 
+from exactcards.cards.bag import listing_order
 from exactcards.cards.shuffled import BottomReached, bottom_order_is_kept
 from exactcards.cards.vocabulary import Question, Vocabulary, current_vocabulary
+from exactcards.machine.bag_orders import BagOrder
 from exactcards.machine.counters import Part, use_of_result
-from exactcards.machine.effects import END, START, Learner, Payout
+from exactcards.machine.effects import END, START, Effect, Fork, Learner, Payout
 from exactcards.machine.freezing import Freezer, thaw
 from exactcards.machine.outside import Outside
 from exactcards.machine.places import Frame, Place, State
 from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.query.changes import made_outside
 from exactcards.query.functions import Function
+from exactcards.questions.ranked_text import alphabets_in_use
 from exactcards.questions.user_functions import comparing_outcomes
 from exactcards.runtime.context import setting
+from exactcards.runtime.errors import unless_refused
 from exactcards.runtime.limits import meter
 
 _LONGEST_RUN = 1000  # instructions without a state between them, so that an endless loop is seen to repeat
 _MOST_EFFECTS = 50_000  # remembered for one place
 
 
+class PackMet(Exception):
+    """A game has met a card of a pack. It must be explored again, with texts compared in that pack's order."""
+
+
+class Setup(NamedTuple):
+    """How a game is explored. Each default gives the fewest states, and is given up if the game turns out to need more.
+
+    The parts of the result that are `in_state` are not paid out as counters.
+    """
+
+    in_state: frozenset[Part] = frozenset()
+    keeps_bottom_order: bool = False
+    alphabets: frozenset[str] = frozenset()
+
+
 class FunctionRules(Process[State]):
     """The game that a function plays with some arguments. It must be stepped inside `running`.
 
-    The event of a move is its Payout. A game's result is that of its Stop, plus all the payouts on the way. For the
-    parts of the result that are `in_state`, there are none.
+    The event of a move is its Payout. A game's result is that of its Stop, plus all the payouts on the way.
     """
 
-    def __init__(self, function: Function, args: Sequence[Any], outside: Outside, in_state: frozenset[Part]) -> None:
-        self._outside, self._words = outside, Vocabulary()
-        self._learner = Learner(Freezer(outside.constants), self._words)
+    def __init__(
+        self, function: Function, args: Sequence[Any], outside: Outside, setup: Setup, order: BagOrder
+    ) -> None:
+        self._outside, self._setup, self.order, self.vocabulary = outside, setup, order, Vocabulary()
+        self._learner = Learner(Freezer(outside.constants), self.vocabulary, outside.routines)
         self._asked_at: dict[Question, Place] = {}
+        self.listings: list[tuple[State, Effect | Fork]] = []  # each time that an instruction listed a bag
         self._tick = meter().tick
-        routine, scope, use = self._learner.routines(function), function.scope_for(args, {}), use_of_result(in_state)
+        routine, scope = outside.routines(function), function.scope_for(args, {})
         self.start = (START,)
-        self._first = self._learner.first(Frame(routine, routine.counters_given(use, scope)), scope)
+        counters = routine.counters_given(use_of_result(setup.in_state), scope)
+        self._first = self._learner.first(Frame(routine, counters), scope)
+        self.first_place: Place = self._first[0][0]
 
     @contextmanager
-    def running(self, keeps_bottom_order: bool) -> Iterator[None]:
-        """Set the game up for stepping. Once it has been explored, raise if it asked about a card that never exists."""
+    def running(self, order: BagOrder | None = None) -> Iterator[None]:
+        """Set the game up for stepping, perhaps with another order for its bags."""
         with (
             setting(made_outside, self._outside.constants),
-            setting(current_vocabulary, self._words),
-            setting(bottom_order_is_kept, keeps_bottom_order),
+            setting(current_vocabulary, self.vocabulary),
+            setting(bottom_order_is_kept, self._setup.keeps_bottom_order),
+            setting(alphabets_in_use, self._setup.alphabets),
+            setting(listing_order, order or self.order),
             setting(comparing_outcomes, True),
         ):
             yield
+
+    def require_known_names(self) -> None:
+        """Once the game has been explored, raise if it asked about a card that never exists."""
         for question, place in self._asked_at.items():
-            if slip := self._words.slip_in(question):
+            if slip := self.vocabulary.slip_in(question):
                 raise place.frame.routine.blame(slip, place.instruction)
+
+    def first_to_differ(self, order: BagOrder) -> State | None:
+        """Return a state whose instruction does something else if bags are listed in another order."""
+        with self.running(order):
+            for state, effect in self.listings:
+                self._tick()
+                order.begin(state[0])
+                with unless_refused(), suppress(BottomReached):
+                    if self._effect_of(state) == effect:
+                        continue
+                return state
+        return None
 
     def words(self) -> list[str]:
         """Return the texts that the game has as cards, or that its functions spell out."""
@@ -59,7 +99,7 @@ class FunctionRules(Process[State]):
             node for routine in self._learner.routines.prepared.values() for node in ast.walk(routine.definition.node)
         ]
         written = [node.value for node in nodes if isinstance(node, ast.Constant)]
-        return [word for word in [*written, *self._words.names] if isinstance(word, str)]
+        return [word for word in [*written, *self.vocabulary.names] if isinstance(word, str)]
 
     def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
         place = state[0]
@@ -90,12 +130,22 @@ class FunctionRules(Process[State]):
         self._tick()
         if len(place.effects) > _MOST_EFFECTS:
             place.effects.clear()
+        self.order.begin(place)
+        effect = self._effect_of(state)
+        if self.order.was_used:
+            self.listings.append((state, effect))
+        if not (self.order.was_used and self.order.is_fresh):
+            place.effects[place.key(state)] = effect
+        if not self.vocabulary.alphabets <= self._setup.alphabets:
+            raise PackMet
+        while self.vocabulary.new:
+            self._asked_at[self.vocabulary.new.pop()] = place
+        return effect
+
+    def _effect_of(self, state: State) -> Effect | Fork:
         try:
-            effect = place.effects[place.key(state)] = self._learner.learn(state)
+            return self._learner.learn(state)
         except BottomReached:
             raise
         except Exception as error:
-            raise place.frame.routine.blame(error, place.instruction) from None
-        while self._words.new:
-            self._asked_at[self._words.new.pop()] = place
-        return effect
+            raise state[0].frame.routine.blame(error, state[0].instruction) from None

@@ -5,14 +5,22 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from exactcards.cards.bag import Bag
 from exactcards.query import library
 from exactcards.query.compiler import TOP, Code, Compiler, Scope, called, undefined
 from exactcards.query.functions import UNSET, Cell, Definition, Function, global_value
 from exactcards.query.generators import GeneratorRewriter
+from exactcards.query.methods import CHANGING
 from exactcards.query.scopes import FunctionNode, Local, Scopes, defaults
 from exactcards.query.source import Source
 from exactcards.query.values import SortedSet
 from exactcards.runtime.errors import ExactCardsError, shown
+
+_BLIND_TO_ORDER = {"all", "any", "max", "min", "set", "sorted", "sum"}  # unless they are given a key
+
+
+def _in_any_order(values: object) -> object:
+    return values.contents.cards() if isinstance(values, Bag) else values
 
 
 def function_maker(node: FunctionNode, outer: Compiler) -> Code:
@@ -44,6 +52,11 @@ class FunctionCompiler(Compiler):
         self.scopes = Scopes(function)
         self._nodes = list(ast.walk(function))
         self._definitions: dict[FunctionNode, Definition] = {}
+        self._orderless: set[ast.AST] = set()
+
+    def __call__(self, node: ast.AST) -> Code:
+        code = super().__call__(node)
+        return (lambda scope: _in_any_order(code(scope))) if node in self._orderless else code
 
     def definition(self, node: FunctionNode) -> Definition:
         if node not in self._definitions:
@@ -124,7 +137,27 @@ class FunctionCompiler(Compiler):
 
         return with_new_cells
 
+    def _has_no_effect(self, call: ast.Call, own: list[Local]) -> bool:
+        """Return whether a call in a comprehension surely changes nothing. A helper can reach only what it is given."""
+        if isinstance(call.func, ast.Attribute):
+            return call.func.attr not in CHANGING
+        is_ours = isinstance(call.func, ast.Name) and self.is_built_in(call.func)
+        return is_ours or all(self.scopes.local.get(part) in (None, *own) for part in ast.walk(call))
+
+    def _note_if_orderless(self, call: ast.Call) -> None:
+        """Spare a game the check of a bag's order where it plainly cannot matter: ``sum(worth(c) for c in hand)``."""
+        match call:
+            case ast.Call(ast.Name(name) as callee, [values]) if name in _BLIND_TO_ORDER and self.is_built_in(callee):
+                if any(keyword.arg not in ("reverse", "default") for keyword in call.keywords):
+                    return
+                if isinstance(values, ast.ListComp | ast.GeneratorExp):
+                    calls = [part for part in ast.walk(values) if isinstance(part, ast.Call)]
+                    if all(self._has_no_effect(part, self.scopes.own[values]) for part in calls):
+                        values = values.generators[0].iter
+                self._orderless.add(values)
+
     def _Call(self, node: ast.Call) -> Code:
+        self._note_if_orderless(node)
         match node:
             case ast.Call(ast.Name("any" | "all" as name) as callee, [ast.GeneratorExp() as generator], []):
                 if callee not in self.scopes.local:  # as in Python, these stop at the first item that decides

@@ -19,6 +19,7 @@ from exactcards.query.f_strings import formatted
 from exactcards.query.values import SortedSet, as_key, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions import variables
 from exactcards.questions.domains import Ranked
+from exactcards.questions.ranked_text import RankedText, ranked
 from exactcards.questions.user_functions import truth
 from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -88,8 +89,8 @@ def _sum(values: Any, start: object = 0) -> Any:
 
 def _sorted(values: Any, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> list[Any]:
     gauge, values = meter(), list(items(values))
-    keys = [key(value) for value in values] if key else values
-    if set(map(type, keys)) in ({int}, {str}):
+    keys = ranked([key(value) for value in values] if key else values)
+    if set(map(type, keys)) in ({int}, {str}, {RankedText}):
         return [values[i] for i in sorted(range(len(values)), key=keys.__getitem__, reverse=bool(reverse))]
 
     def order(i: int, j: int) -> int:

@@ -31,6 +31,7 @@ from exactcards.query.values import (
 )
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import Addable, GameObject
+from exactcards.questions.ranked_text import RankedText, ranked
 from exactcards.questions.user_functions import cannot_tell, has_symbols, require_comparable, truth
 from exactcards.questions.variables import Variable, as_event, as_variable, connect, holds_variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -38,7 +39,7 @@ from exactcards.runtime.limits import meter
 
 Binary = Callable[[Any, Any], Any]
 _SEQUENCES = (str, list, tuple)
-_PLAIN = frozenset([int, bool, str, type(None)])
+_PLAIN = frozenset([int, bool, str, RankedText, type(None)])
 _SETS = (set, frozenset)
 _SHORT = 1 << 4000  # a product of two ints below this needs no look at the budget
 
@@ -153,7 +154,7 @@ def combined(op: str, values: Iterable[object], taker: str) -> Any:
 
 def equal(a: object, b: object) -> Any:
     if type(a) in _PLAIN and type(b) in _PLAIN:
-        if type(a) is str and a != b:
+        if isinstance(a, str) and a != b:
             note_unequal(a, [b])
         return a == b
     if type(a) is Variable or type(b) is Variable:
@@ -183,6 +184,7 @@ def equal(a: object, b: object) -> Any:
     a, b = for_python(a), for_python(b)
     if a != b:
         require_comparable(a, b)
+        note_unequal(a, [b])
     return bool(a == b)
 
 
@@ -199,7 +201,7 @@ def _ordering(symbol: str, python: Binary) -> Binary:
             return bool(python(certain.order(taken(a) + 0, taken(b) + 0), 0))
         a, b = settled(a, b)
         if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in (*_SEQUENCES, _SETS)):
-            return bool(python(a, b))
+            return bool(python(ranked(a), ranked(b)))
         raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")
 
     return compare

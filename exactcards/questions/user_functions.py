@@ -14,6 +14,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import sympy
 
+from exactcards.questions.ranked_text import alphabets_in_use, alphabets_of, by_rank, ranked
 from exactcards.runtime.errors import ExactCardsError, shown
 
 comparing_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
@@ -73,13 +74,30 @@ def _frozen(function: FunctionType) -> FunctionType:
     return frozen
 
 
-def _values_used(function: FunctionType, seen: set[FunctionType]) -> Iterator[object]:
-    """Return the values that a Python function names, and those that its helpers in the same module name."""
-    seen.add(function)
+def _sorting_by_rank(function: FunctionType, copies: dict[FunctionType, FunctionType]) -> FunctionType:
+    """Return a copy of a Python function that sorts plain text in the order of the pack in use, as its helpers do."""
+    if function not in copies:
+        copy = copies[function] = _frozen(function)
+        for builtin in (sorted, min, max):
+            copy.__globals__.setdefault(builtin.__name__, by_rank(builtin))
+        for name in _names_used(function):
+            helper = copy.__globals__.get(name)
+            if isinstance(helper, FunctionType) and helper.__module__ == function.__module__:
+                copy.__globals__[name] = _sorting_by_rank(helper, copies)
+    return copies[function]
+
+
+def _names_used(function: FunctionType) -> list[str]:
     codes = [function.__code__]
     for code in codes:
         codes += [constant for constant in code.co_consts if isinstance(constant, type(code))]
-    values = [function.__globals__.get(name) for code in codes for name in code.co_names]
+    return [name for code in codes for name in code.co_names]
+
+
+def _values_used(function: FunctionType, seen: set[FunctionType]) -> Iterator[object]:
+    """Return the values that a Python function names, and those that its helpers in the same module name."""
+    seen.add(function)
+    values = list(map(function.__globals__.get, _names_used(function)))
     values += [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # the name has no value yet
@@ -101,23 +119,28 @@ def _watch_comparisons(frame: FrameType, event: str, result: object) -> None:
 
 
 def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
-    """Return a user's function as it is now, made to refuse a comparison of an outcome with a symbol."""
-    watch = False
+    """Return a user's function as it is now, made to refuse a comparison of an outcome with a symbol.
+
+    Where an outcome has cards of a pack, the function compares all text in that pack's order.
+    """
+    watch, for_cards = False, None
     if isinstance(function, FunctionType):
         watch = any(map(has_symbols, _values_used(function, set())))  # watching is slow, and else needless
-        function = _frozen(function)
+        function, for_cards = _frozen(function), _sorting_by_rank(function, {})
     elif isinstance(function, _LooksNamesUpLate):
         function = function.as_it_is_now()
 
     def guarded(outcome: object) -> Any:
-        token, profiler = comparing_outcomes.set(True), sys.getprofile()
+        alphabets = alphabets_of(outcome)
+        comparing, ranking, profiler = comparing_outcomes.set(True), alphabets_in_use.set(alphabets), sys.getprofile()
         if watch:
             sys.setprofile(_watch_comparisons)
         try:
-            return function(outcome)
+            return ranked((for_cards if alphabets and for_cards else function)(outcome))
         finally:
             if watch:
                 sys.setprofile(profiler)
-            comparing_outcomes.reset(token)
+            alphabets_in_use.reset(ranking)
+            comparing_outcomes.reset(comparing)
 
     return guarded

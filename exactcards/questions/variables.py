@@ -13,6 +13,7 @@ from exactcards.numbers.exact import exact, outcome
 from exactcards.questions import domains, terms
 from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers, Ranked
 from exactcards.questions.game_object import GameObject, in_queries
+from exactcards.questions.ranked_text import alphabets_of
 from exactcards.questions.terms import Bound, Node, Term, Undefined
 from exactcards.questions.user_functions import cannot_tell, has_symbols, on_outcomes
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -45,7 +46,10 @@ class Variable:
     def __iter__(self) -> Iterator["Variable"]:
         if parts := self._parts():
             return iter(parts)
-        raise ExactCardsError("a random variable has no items; loop over distribution(x), or use x.map(...)")
+        raise ExactCardsError(
+            "a random variable has no items in a fixed order; loop over distribution(x), or use x.map(...). "
+            "To unpack the cards that a game returns, let it return sorted(...) of them"
+        )
 
     def __getitem__(self, index: int | slice) -> "Variable":
         if not (parts := self._parts()):
@@ -168,7 +172,11 @@ class Variable:
                 return _place_in(ranking, self)._order(op, _place_in(ranking, other), flipped=flipped)
         if not isinstance(other, Variable):
             domain = self._domain
-            if isinstance(domain, Choices):
+            if isinstance(domain, Choices) and isinstance(other, str) and alphabets_of(tuple(domain.values)):
+                domain = ANYTHING  # cards and ranks know their own order
+            elif isinstance(domain, domains.Pattern) and domain.item:
+                domain = ANYTHING  # a shape may be ordered against a tuple that no hand has
+            elif isinstance(domain, Choices):
                 # Numbered names may be ordered against any number, but other names have no order.
                 as_number(self)
                 domain = NUMBER

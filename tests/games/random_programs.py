@@ -79,7 +79,7 @@ NUMBERS = [
         "len({{{n} for _ in 'ab'}})",
     ),
 ]
-CHOICES = ["choose([0, 1])", "choose([{n}, 2])", "choose(bag({l}))"]
+CHOICES = ["choose([0, 1], seeing=all)", "choose([{n}, 2], seeing=all)", "choose(bag({l}), seeing=all)"]
 BLIND_CHOICES = ["choose([0, 1], seeing={n})", "choose([1, 2], seeing=0)", "choose([0, 3], seeing=len({h}))"]
 PLAIN_NUMBERS = ["0", "1", "2", "a", "b", "len({p})", "{h}.count('odd')", "{p}.count(1, 2)", "{l}[0]", "sum({h})"]
 CONDITIONS = [
@@ -100,7 +100,7 @@ STATEMENTS = [
     *("held = deck.draw(min(2, len(deck)))", "ys = xs", "xs = [{n}, 0]", "later.append(lambda: a + b)"),
     *("later = [lambda: i for i in (a, b)][:1]", "later[0] = lambda k=b: k + take(pile)"),
 ]
-LOOPS = ["for _ in range(2):", "for a in {h}:", "for b in [{n}, 1]:", "for i, a in enumerate({l}[:2]):"]
+LOOPS = ["for _ in range(2):", "for a in sorted({h}):", "for b in [{n}, 1]:", "for i, a in enumerate({l}[:2]):"]
 RESULTS = ["score", "score", "score + {n}", "2 * score - a", "{n}", "score if {c} else {n}", "streak(2) + score"]
 
 

@@ -211,10 +211,10 @@ def test_a_linear_goal_in_plain_python_allows_an_unbounded_counter():
 
 def test_what_the_player_knows():
     guess = "card = roll('AB')\n{}return choose('AB'{}) == card"
-    assert P(game_of(guess.format("", "")).result) == 1
+    assert P(game_of(guess.format("", ", seeing=all")).result) == 1
     assert P(game_of(guess.format("", ", seeing=None")).result) == Rational(1, 2)
     assert P(game_of(guess.format("choose([0], seeing=card)\n", ", seeing=None")).result) == 1  # it is remembered
-    assert P(game_of(guess.format("choose([0])\n", ", seeing=None")).result) == 1
+    assert P(game_of(guess.format("choose([0], seeing=all)\n", ", seeing=None")).result) == 1
     assert P(game_of("card = roll('AB')\nreturn choose([card, 'C'], seeing=0) == card").result) == 1
     two_places = "if roll([0, 1]):\n    return choose([0, 1], seeing=0) == 1\nreturn choose([0, 1], seeing=0) == 0"
     assert P(game_of(two_places).result) == 1
@@ -253,7 +253,7 @@ def test_a_strategy_covers_what_only_bad_play_reaches_and_prefers_an_option_that
 def test_options_count_what_was_gained_before_and_need_one_situation():
     before = "won = roll([0, 10, 20])\nif roll([0, 1]):\n    return won + 100\nreturn won + choose([1, 2]{})"
     assert dict(game_of(before.format(", seeing=0"), "goal=lambda x: 2 * x").options) == {1: 22, 2: 24}
-    for seeing in ("", ", seeing=won"):
+    for seeing in (", seeing=all", ", seeing=won"):
         with pytest.raises(ExactCardsError, match="several situations"):
             game_of(before.format(seeing)).options  # noqa: B018
     assert dict(game_of("while choose(['a', 'b']) == 'a':\n    while True: pass\nreturn 1").options) == {"b": 1}
@@ -263,7 +263,7 @@ def test_the_chain_ends_at_the_result():
     def two_draws():
         deck, won = shuffled({"red": 2, "black": 2}), 0
         for _ in range(2):
-            if choose(["pass", "bet"]) == "bet":
+            if choose(["pass", "bet"], seeing=all) == "bet":
                 won += 1 if deck.draw() == "red" else -1
             else:
                 deck.draw()
@@ -298,7 +298,7 @@ def test_a_choice_among_piles_keeps_their_identity_and_cards_need_not_compare():
     game = game_of("""
         a, b = shuffled([10, "J"]), shuffled([10, "J"])
         choose([a, b]).draw()
-        return len(a), len(b), list(bag(["J", 10, None]))[0]""", "goal=lambda r: r[0]")  # fmt: skip
+        return len(a), len(b), list(set(bag(["J", 10, None])))[0]""", "goal=lambda r: r[0]")  # fmt: skip
     assert dict(distribution(game.result)) == {(2, 1, 10): 1}
 
 
@@ -319,7 +319,7 @@ def test_python_is_exact_and_may_use_some_of_its_library():
         """Neither the argument nor the closure is changed for the caller."""
         cards.append(3)
         dice: list = [exactcards.roll(cards) for _ in range(2)]
-        first, second = choose(itertools.combinations([1, 2, 3], 2))
+        first, second = choose(itertools.combinations([1, 2, 3], 2), seeing=all)
         pairs = sum(n == 2 for n in Counter(dice).values())
         return pairs * prizes["pair"] + bonus(first + second) + math.floor(half) + 1 / 3
 

@@ -6,8 +6,7 @@ A pile is a list of cards, of which those in the middle have no place yet. Nothi
 import sys
 from collections import Counter, defaultdict
 from fractions import Fraction
-
-EVERYTHING = object()
+from itertools import permutations
 
 
 class _Undecided(BaseException):
@@ -18,13 +17,15 @@ class _Undecided(BaseException):
 
 
 class Bag:
-    def __init__(self, cards, tags):
-        self.cards, self.tags = list(cards), tags
+    def __init__(self, cards, run):
+        self.cards, self.run, self.tags = list(cards), run, run.tags
 
     def __len__(self):
         return len(self.cards)
 
     def __iter__(self):
+        if self.run.shuffles_bags:
+            return iter(self.run.roll(sorted(set(permutations(self.cards)))))
         return iter(sorted(self.cards))
 
     def __contains__(self, card):
@@ -44,12 +45,12 @@ class Pile(Bag):
     """`cards` begins with `on_top` cards whose places are known, and ends with `on_bottom` such cards."""
 
     def __init__(self, cards, run):
-        super().__init__(cards, run.tags)
-        self.run, self.on_top, self.on_bottom = run, 0, 0
+        super().__init__(cards, run)
+        self.on_top, self.on_bottom = 0, 0
 
     def draw(self, n=None):
         if n is not None:
-            return Bag([self.draw() for _ in range(n)], self.tags)
+            return Bag([self.draw() for _ in range(n)], self.run)
         middle = self.cards[: len(self.cards) - self.on_bottom]
         if self.on_top or not middle:
             self.on_top, self.on_bottom = (self.on_top - 1, self.on_bottom) if self.on_top else (0, self.on_bottom - 1)
@@ -79,8 +80,8 @@ class Pile(Bag):
 class Run:
     """One run of a game, whose chances and choices go as `script` says."""
 
-    def __init__(self, script):
-        self.script, self.done, self.tags = script, 0, {}
+    def __init__(self, script, shuffles_bags):
+        self.script, self.done, self.tags, self.shuffles_bags = script, 0, {}, shuffles_bags
 
     def _next(self, **undecided):
         if self.done == len(self.script):
@@ -93,13 +94,13 @@ class Run:
         outcomes, weights = zip(*[pair for pair in pairs if pair[1]], strict=True)
         return outcomes[self._next(chances=[Fraction(weight) / sum(weights) for weight in weights])]
 
-    def choose(self, options, seeing=EVERYTHING):
+    def choose(self, options, seeing=all):
         options, frame, where = list(options), sys._getframe(1), []
         while frame.f_code.co_filename == "<game>":
             where.append((frame.f_code.co_firstlineno, frame.f_lasti))
             frame = frame.f_back
         # To see every variable is as good as to know all that has happened.
-        view = self.script if seeing is EVERYTHING else (tuple(where), tuple(options), seeing)
+        view = self.script if seeing is all else (tuple(where), tuple(options), seeing)
         return options[self._next(options=options, view=view)]
 
     def shuffled(self, deck, tags=None):
@@ -107,17 +108,20 @@ class Run:
         return Pile(Counter(deck if isinstance(deck, dict) else list(deck)).elements(), self)
 
     def bag(self, cards=()):
-        return Bag(cards.cards if isinstance(cards, Bag) else cards, self.tags)
+        return Bag(cards.cards if isinstance(cards, Bag) else cards, self)
 
 
-def best_play(text, goal=lambda result: result, most_runs=3000):
-    """Return the best mean goal of the function ``game()`` in a text, and the law of its result under that play."""
+def best_play(text, goal=lambda result: result, most_runs=3000, shuffles_bags=False):
+    """Return the best mean goal of the function ``game()`` in a text, and the law of its result under that play.
+
+    A bag lists its cards sorted, or else in a random order each time.
+    """
     code, runs = compile(text, "<game>", "exec"), iter(range(most_runs))
 
     def outcome(script):
         if next(runs, None) is None:
             raise OverflowError("too many runs")
-        run = Run(script)
+        run = Run(script, shuffles_bags)
         names = {name: getattr(run, name) for name in ("roll", "choose", "shuffled", "bag")}
         exec(code, names)
         try:

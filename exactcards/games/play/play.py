@@ -1,6 +1,7 @@
 """The game that users hold."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from exactcards.games.chain.chain import Chain
@@ -8,9 +9,13 @@ from exactcards.games.play.as_chain import ReadableChain
 from exactcards.games.play.first_choice import Options, first_options
 from exactcards.games.play.goal import Goal
 from exactcards.games.play.model import PlayModel
+from exactcards.games.play.order_check import require_order_unused
 from exactcards.games.play.strategy import Strategy
 from exactcards.games.play.tree import GameTree
+from exactcards.machine.bag_orders import BagOrder
+from exactcards.machine.face_down import require_seeing_where_needed
 from exactcards.machine.outside import Outside
+from exactcards.machine.rules import Setup
 from exactcards.query.functions import Function
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable
@@ -75,4 +80,8 @@ def play(function: Callable[..., object], /, *args: object, goal: Callable[[Any]
         if not isinstance(followed, Function):
             raise ExactCardsError("play takes a function of your own; write the game with def")
         arguments = outside.argument(args, "an argument")
-        return Game(GameTree(followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal))))
+        explore = partial(GameTree, followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal)))
+        tree = explore(BagOrder(), Setup())
+        require_seeing_where_needed(tree.rules.first_place, tree.graph)
+        require_order_unused(tree, explore)
+        return Game(tree)

@@ -62,7 +62,7 @@ def domain_for(values: list[Any], paid: list[Number], words: Iterable[str]) -> D
         return EVENT
     numbers = WHOLE if all(isinstance(value, int) for value in [*filter(is_number, values), *paid]) else NUMBER
     others = [value for value in values if not is_number(value)]
-    if any(type(value) is tuple for value in others):
+    if any(isinstance(value, tuple) for value in others):
         return ANYTHING
     named = Choices([*in_order(others), *words], "a result of this game")
     return numbers if not others else named if len(others) == len(values) else domains.either(numbers, named)

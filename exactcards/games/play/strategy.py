@@ -47,7 +47,7 @@ class Strategy(Shown, Mapping[Any, Any]):
 
     def __getitem__(self, seeing: object) -> Any:
         if not self._options:
-            raise NotAKey("no choice of this game has seeing=, so it has no strategy to look up; add that to choose")
+            raise NotAKey("no choice of this game sees a value, so it has no strategy to look up; add seeing=value")
         if as_label(seeing) not in self._options:
             raise NotAKey(f"no choice of this game ever sees {shown(seeing)}; {suggestion(seeing, self._options)}")
         first, *others = self._options[as_label(seeing)]
@@ -94,5 +94,5 @@ class Strategy(Shown, Mapping[Any, Any]):
         from exactcards.output import drawing
 
         if not self:
-            raise ExactCardsError("no choice of this game has seeing=, so it has no strategy to draw")
+            raise ExactCardsError("no choice of this game has seeing=value, so it has no strategy to draw")
         return drawing.finish(drawing.chart(self._chart(), title=title), file)

@@ -1,19 +1,20 @@
 """All that can happen in a game, and what is needed to compare the ways of playing it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from exactcards.cards.shuffled import BottomReached
 from exactcards.games.play.goal import Goal
 from exactcards.games.play.paying_graph import PayingGraph
 from exactcards.games.play.results import amount_in
+from exactcards.machine.bag_orders import BagOrder
 from exactcards.machine.counters import Part
 from exactcards.machine.describing import advice_on_size, values_taken, where
 from exactcards.machine.effects import Payout
 from exactcards.machine.outside import Outside
-from exactcards.machine.rules import FunctionRules
+from exactcards.machine.rules import FunctionRules, PackMet, Setup
 from exactcards.numbers.exact import is_rational
 from exactcards.numbers.field import RationalFunction, Scalar, int_or_scalar, scalar
 from exactcards.query.functions import Function
@@ -25,22 +26,19 @@ from exactcards.solvers.beliefs import look_alikes
 class GameTree:
     """The `graph` of a function's game. If it has choices, `gain` and `worth` give the goal of payouts and results.
 
-    It is first explored with every counter paid out, and then again if one turns out to belong in the state.
+    It is explored under some `setup`, and again whenever that turns out to leave out something that matters.
     """
 
-    def __init__(self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal) -> None:
-        self.name, self.goal = function.definition.name, goal
+    def __init__(
+        self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal, order: BagOrder, setup: Setup
+    ) -> None:
+        self.name, self.goal, self.setup = function.definition.name, goal, setup
         self._advice = ""
-        in_state: frozenset[Part] = frozenset()
         while True:
-            self._explore(partial(FunctionRules, function, args, outside, in_state))
-            self.has_choices = any(len(options) > 1 for options in self.graph.options.values())
-            self._slopes = goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
-            not_linear = {part for part, slope in self._slopes.items() if slope is None}
-            self._require_bounded(not_linear)
-            if not not_linear:
+            self.rules = FunctionRules(function, args, outside, self.setup, order)
+            if (needed := self._explore()) == self.setup:
                 break
-            in_state |= not_linear
+            self.setup = needed
         self.gain = cache(self._gain)
         with self.working("exploring"):
             results = self.graph.results.values() if self.has_choices else []
@@ -49,16 +47,24 @@ class GameTree:
             self.hides = bool(self._look_alikes)
             self._require_solvable()
 
-    def _explore(self, new_rules: Callable[[], FunctionRules]) -> None:
-        """Explore the game. Most games never draw the cards that they put on the bottom, so try without their order."""
-        for keeps_order in (False, True):
-            self.rules = new_rules()
-            self.graph: PayingGraph[Any] = PayingGraph()
-            with suppress(BottomReached), self.working("exploring"), self.rules.running(keeps_order):
+    def _explore(self) -> Setup:
+        """Explore the game, and return the setup that it needs, as far as that has shown."""
+        self.graph: PayingGraph[Any] = PayingGraph()
+        try:
+            with self.working("exploring"), self.rules.running():
                 self.graph.explore(self.rules, advice_on_size)
                 self.graph.even_out_loops()
-                self._advice = advice_on_size(self.graph.states)
-                return
+        except BottomReached:
+            return self.setup._replace(keeps_bottom_order=True)
+        except PackMet:
+            return self.setup._replace(alphabets=self.setup.alphabets | self.rules.vocabulary.alphabets)
+        self.rules.require_known_names()
+        self._advice = advice_on_size(self.graph.states)
+        self.has_choices = any(len(options) > 1 for options in self.graph.options.values())
+        self._slopes = self.goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
+        not_linear = {part for part, slope in self._slopes.items() if slope is None}
+        self._require_bounded(not_linear)
+        return self.setup._replace(in_state=self.setup.in_state | not_linear)
 
     @contextmanager
     def working(self, doing: str) -> Iterator[None]:
