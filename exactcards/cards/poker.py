@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 
 from exactcards.cards.pack import JOKER, RANKS, Pack
 from exactcards.questions.domains import Ranked
@@ -37,38 +38,51 @@ class HandName(str):
 
 _WORST_FIRST = (
     "high card, pair, two pair, three of a kind, straight, flush, full house, four of a kind, "
-    "straight flush, royal flush"
+    "straight flush, royal flush, five of a kind"
 )
 NAMES: tuple[str, ...] = tuple(map(HandName, _WORST_FIRST.split(", ")))
-HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, ROYAL_FLUSH = range(len(NAMES))
+HIGH_CARD, PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH, ROYAL_FLUSH, FIVES = range(11)
 POKER_HANDS = Ranked(NAMES, "a poker hand")
 
 ACE = RANKS.index("A")
-# The ranks of each straight, from its top card down. The best straight is first, and in the last the ace is low.
-STRAIGHTS = [[(top - below) % len(RANKS) for below in range(5)] for top in range(ACE, RANKS.index("4"), -1)]
 
 
-def _best_straight(ranks: Sequence[int]) -> int | None:
+def above_low_ace(pack: Pack) -> str:
+    """Return the rank that follows the ace in the lowest straight: the two, or the six in a pack that starts there.
+
+    A pack that starts above the nine has too few ranks for a straight with a low ace.
+    """
+    return next((rank for rank in "23456789" if rank in pack.ranks), "2")
+
+
+@cache
+def straights(lowest: str = "2") -> list[list[int]]:
+    """Return the ranks of each straight from its top card down, best first. In the last, the ace is below `lowest`."""
+    row = [*range(ACE, RANKS.index(lowest) - 1, -1), ACE]
+    return [row[top : top + 5] for top in range(len(row) - 4)]
+
+
+def _best_straight(ranks: Sequence[int], lowest: str) -> int | None:
     """Return the top card of the best straight among some ranks, if they hold one."""
     held = set(ranks)
-    return next((straight[0] for straight in STRAIGHTS if held.issuperset(straight)), None) if len(held) > 4 else None
+    return next((run[0] for run in straights(lowest) if held.issuperset(run)), None) if len(held) > 4 else None
 
 
-def _of_one_suit(ranks: Sequence[int]) -> tuple[int, ...]:
+def _of_one_suit(ranks: Sequence[int], lowest: str) -> tuple[int, ...]:
     """Return the strength of five or more cards of one suit, which are sorted from the highest."""
-    top = _best_straight(ranks)
+    top = _best_straight(ranks, lowest)
     return (FLUSH, *ranks[:5]) if top is None else (ROYAL_FLUSH if top == ACE else STRAIGHT_FLUSH, top)
 
 
-def _of_any_suits(ranks: Sequence[int]) -> tuple[int, ...]:
+def _of_any_suits(ranks: Sequence[int], lowest: str) -> tuple[int, ...]:
     """Return the strength of five or more cards, which are sorted from the highest, leaving flushes aside."""
     (first, most), (second, next_most) = [*Counter(ranks).most_common(2), (0, 0)][:2]
     kickers = [rank for rank in ranks if rank != first]
     if most >= 4:
-        return QUADS, first, *kickers[:1]
+        return (QUADS, first, *kickers[:1]) if most == 4 else (FIVES, first)
     if most == 3 and next_most >= 2:
         return FULL_HOUSE, first, next(rank for rank in kickers if kickers.count(rank) >= 2)
-    if (top := _best_straight(ranks)) is not None:
+    if (top := _best_straight(ranks, lowest)) is not None:
         return STRAIGHT, top
     if most == 3:
         return TRIPS, first, *kickers[:2]
@@ -77,8 +91,10 @@ def _of_any_suits(ranks: Sequence[int]) -> tuple[int, ...]:
     return (PAIR, first, *kickers[:3]) if most == 2 else (HIGH_CARD, *ranks[:5])
 
 
-def strength(cards: Sequence[str]) -> tuple[int, ...]:
+def strength(cards: Sequence[str], lowest: str = "2") -> tuple[int, ...]:
     """Return the place in NAMES of the best five of some cards, and then the ranks that break a tie.
+
+    `lowest` is the rank that follows a low ace.
 
     >>> strength(["Ah", "Ad", "Kc", "7s", "2h"]) > strength(["As", "Ac", "Qc", "Js", "Th"])
     True
@@ -86,15 +102,16 @@ def strength(cards: Sequence[str]) -> tuple[int, ...]:
     by_suit: dict[str, list[int]] = {}
     for card in cards:
         by_suit.setdefault(card[1], []).append(RANKS.index(card[0]))
-    flushes = [_of_one_suit(sorted(ranks, reverse=True)) for ranks in by_suit.values() if len(ranks) >= 5]
-    return max([_of_any_suits(sorted([rank for ranks in by_suit.values() for rank in ranks], reverse=True)), *flushes])
+    flushes = [_of_one_suit(sorted(ranks, reverse=True), lowest) for ranks in by_suit.values() if len(ranks) >= 5]
+    all_ranks = sorted([rank for ranks in by_suit.values() for rank in ranks], reverse=True)
+    return max([_of_any_suits(all_ranks, lowest), *flushes])
 
 
 def too_few(cards: int) -> str:
     return f"a poker hand needs five cards, and this one can have {cards}; test .size first"
 
 
-def best_hand(cards: Sequence[str]) -> str:
+def best_hand(cards: Sequence[str], lowest: str = "2") -> str:
     """Return the name of the best five of some cards.
 
     >>> best_hand(["Ah", "2d", "3c", "4s", "5h", "5d"])
@@ -104,7 +121,7 @@ def best_hand(cards: Sequence[str]) -> str:
         raise ExactCardsError(too_few(len(cards)))
     if len(set(cards)) < len(cards):
         raise ExactCardsError(f"a poker hand cannot hold one card twice, as {shown(cards)} does; put fewer back")
-    return NAMES[strength(cards)[0]]
+    return NAMES[strength(cards, lowest)[0]]
 
 
 def require_poker_pack(pack: Pack | None) -> None:

@@ -52,10 +52,6 @@ def shape(cards, by):
     return tuple(sorted(Counter(labels(cards, by)).values(), reverse=True))
 
 
-def name(cards):
-    return twin.NAMES[twin.best(cards)[0]]
-
-
 @pytest.fixture
 def folds(monkeypatch):
     """The questions that were counted rank by rank."""
@@ -75,12 +71,15 @@ def folds(monkeypatch):
         ("234678", "cd", "", 5),
         ("QKA", "cdhsx", "", 6),
         ("AKQJT98", "s", "", 5),
+        ("6789TA", "cdh", "7h", 6),
+        ("679TJA", "cd", "", 5),
+        ("JQKA", "cdh", "", 5),
     ],
 )
 def test_poker_hands_of_small_packs(ranks, suits, without, size):
     pack = standard_pack(ranks=ranks, suits=suits, without=without)
     if size < 9:
-        expected = law(fair(pack, [size], name))
+        expected = law(fair(pack, [size], lambda cards: twin.NAMES[twin.best(cards, twin.lowest_of(pack))[0]]))
         assert distribution(deal(pack, size).poker) == expected
     else:  # trying every five of so many cards is too slow, and tests/cards compares the two rankings
         expected = distribution(deal(pack, size).poker)
@@ -200,6 +199,12 @@ def test_poker_in_hands_whose_size_varies():
         P(more.poker == "pair")
 
 
+def test_the_ace_is_low_beneath_the_lowest_rank_of_a_short_pack():
+    hand = deal(standard_pack(ranks="6789TJQKA"), 5)
+    assert [ways(hand.poker == "straight"), ways(hand.poker >= "straight flush")] == [6120, 24]
+    assert ways(deal(standard_pack(without="2c 2d 2h 2s"), 5).poker == "straight") == 8 * 1020  # still a full pack
+
+
 def test_poker_hands_compare_by_strength():
     a, b = deal(standard_pack(), 5), deal(standard_pack(), 5)
     assert ways(a.poker >= "four of a kind") == 624 + 40
@@ -213,7 +218,7 @@ def test_poker_hands_compare_by_strength():
 def test_poker_hands_keep_their_order_in_a_function_and_in_a_table():
     hand = deal(standard_pack(), 5)
     assert P(hand.poker.map(lambda name: name >= "flush")) == P(hand.poker >= "flush")
-    assert sorted(distribution(hand.poker)) == twin.NAMES
+    assert sorted(distribution(hand.poker)) == twin.NAMES[:10]
     assert evaluate("max(distribution(hand.poker))", {"hand": hand}) == "royal flush"
 
 

@@ -11,7 +11,7 @@ from exactcards.games.video_poker.machine import VideoPoker
 from exactcards.games.video_poker.model import VideoPokerModel
 from exactcards.games.video_poker.pay_table import read_pays
 
-NINE_SIX = dict(zip([*twin.NAMES[:1:-1], "jacks or better"], [800, 50, 25, 9, 6, 4, 3, 2, 1], strict=True))
+NINE_SIX = dict(zip([*twin.NAMES[9:1:-1], "jacks or better"], [800, 50, 25, 9, 6, 4, 3, 2, 1], strict=True))
 
 
 def small_machine(ranks, suits, pays):
@@ -25,6 +25,8 @@ def small_machine(ranks, suits, pays):
         ("TJQ", "cdhs", NINE_SIX),
         ("23JA", "cdh", {"pair": Fraction(1, 2), "jacks or better": 3, "high card": -1, "full house": 2}),
         ("2345A", "cd", {"straight": 10**30, "straight flush": 10**30 + 1, "two pair": 7}),
+        ("6789A", "cd", {"straight": 5, "flush": 3}),
+        ("2JA", "cdhs", {"jacks or better": 3, "aces or better": 5, "two pair": 4, "three of a kind": 1}),
     ],
 )
 def test_the_return_of_small_packs(ranks, suits, pays):
@@ -61,10 +63,33 @@ def test_the_final_hands_of_nine_six():
     assert P(machine.poker == "pair", given=machine.payout == 1) == 1
 
 
-def test_a_pair_gets_the_highest_line_that_it_reaches():
-    machine = video_poker({"pair": 1, "Tens or better": 2, "aces or better": 5})
-    hands = [f"{rank}h {rank}d 2c 3c 4d" for rank in "9TKA"] + ["9h 9d 2c 2d 4d"]
-    assert [machine.holds(hand)[hand] for hand in hands] == [1, 2, 2, 5, 0]
+@pytest.mark.parametrize(
+    ("pays", "hand", "paid"),
+    [
+        ({"straight flush": 50, "flush": 6}, "Th Jh Qh Kh Ah", 50),
+        ({"royal flush": 3, "straight": 4}, "Th Jh Qh Kh Ah", 4),
+        ({"straight": 4, "flush": 6}, "Ah 2h 3h 4h 5h", 6),
+        ({"jacks or better": 1}, "2h 2d 2c Jh Jd", 1),
+        ({"jacks or better": 1}, "2h 2d 2c Th Td", 0),
+        ({"jacks or better": 1}, "Th Jh Qh Kh Ad", 0),
+        ({"three of a kind": 3, "two pair": 4}, "2h 2d 2c 2s Jd", 3),
+        ({"pair": 1, "Tens or better": 2, "aces or better": 5}, "Kh Kd 2c 3c 4d", 2),
+        ({"pair": 3, "jacks or better": 1}, "Kh Kd 2c 3c 4d", 3),
+    ],
+)
+def test_a_hand_is_paid_the_best_line_that_it_meets(pays, hand, paid):
+    assert small_machine("2345TJQKA", "cdhs", pays).holds(hand)[hand] == paid
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_pay_tables(seed):
+    rng = random.Random(seed)
+    pays = {line: rng.randint(-2, 9) for line in rng.sample([*twin.NAMES, "jacks or better", "aces or better"], 5)}
+    ranks, suits = rng.choice([("9TJQKA", "cd"), ("2JA", "cdhsx")])
+    pack = list(standard_pack(ranks=ranks, suits=suits))
+    hand = rng.sample(pack, 5)
+    for held, mean in small_machine(ranks, suits, pays).holds(hand).items():
+        assert mean == twin.mean_of_hold(pack, hand, held.split(), pays)
 
 
 @pytest.mark.parametrize(

@@ -11,27 +11,32 @@ ORDER = "23456789TJQKA"
 CARDS = [rank + suit for rank in ORDER for suit in "cdhs"]
 NAMES = [
     *["high card", "pair", "two pair", "three of a kind", "straight", "flush", "full house", "four of a kind"],
-    *["straight flush", "royal flush"],
+    *["straight flush", "royal flush", "five of a kind"],
 ]
-BY_SHAPE = {(2, 1, 1, 1): 1, (2, 2, 1): 2, (3, 1, 1): 3, (3, 2): 6, (4, 1): 7, (5,): 7}
+BY_SHAPE = {(2, 1, 1, 1): 1, (2, 2, 1): 2, (3, 1, 1): 3, (3, 2): 6, (4, 1): 7, (5,): 10}
 
 
 @cache
-def of_five(cards):
+def of_five(cards, lowest=0):
+    """`lowest` is the place in ORDER of the pack's lowest rank."""
     counts = Counter(ORDER.index(card[0]) for card in cards)
     ranks = sorted(counts, key=lambda rank: (counts[rank], rank), reverse=True)
     if len(ranks) < 5:
         return BY_SHAPE[tuple(counts[rank] for rank in ranks)], ranks
-    if ranks == [12, 3, 2, 1, 0]:
-        ranks = [3, 2, 1, 0, -1]
+    if ranks == [12, lowest + 3, lowest + 2, lowest + 1, lowest] and ranks[1] != 11:
+        ranks = [*ranks[1:], lowest - 1]
     straight, flush = ranks[0] - ranks[4] == 4, len({card[1] for card in cards}) == 1
     if straight and flush:
         return 9 if ranks[0] == 12 else 8, ranks
     return 5 if flush else 4 if straight else 0, ranks
 
 
-def best(cards):
-    return max(map(of_five, combinations(sorted(cards), 5)))
+def lowest_of(pack):
+    return min(ORDER.index(card[0]) for card in pack)
+
+
+def best(cards, lowest=0):
+    return max(of_five(five, lowest) for five in combinations(sorted(cards), 5))
 
 
 def showdowns(ranges, board, dead):
@@ -45,16 +50,32 @@ def showdowns(ranges, board, dead):
                 yield shares, [NAMES[hand[0]] for hand in hands]
 
 
-def payout(cards, pays):
-    """`pays` may have a line for "jacks or better"."""
-    made, ranks = of_five(tuple(sorted(cards)))
-    is_high_pair = made == 1 and ranks[0] >= ORDER.index("J") and "jacks or better" in pays
-    return pays.get("jacks or better" if is_high_pair else NAMES[made], 0)
+@cache
+def lines_met(cards, lowest):
+    made, counts = NAMES[of_five(cards, lowest)[0]], Counter(card[0] for card in cards)
+    paired, most = {rank for rank, count in counts.items() if count > 1}, max(counts.values())
+    tests = {
+        "pair": paired,
+        "jacks or better": paired & set("JQKA"),
+        "aces or better": "A" in paired,
+        "two pair": len(paired) == 2,
+        "three of a kind": most >= 3,
+        "four of a kind": most >= 4,
+        "flush": len({card[1] for card in cards}) == 1,
+        "straight": made in ("straight flush", "royal flush"),
+        "straight flush": made == "royal flush",
+    }
+    return {made, "high card", *(line for line, holds in tests.items() if holds)}
+
+
+def payout(cards, pays, lowest=0):
+    return max((pays[line] for line in lines_met(tuple(sorted(cards)), lowest) if line in pays), default=0)
 
 
 def mean_of_hold(pack, dealt, held, pays):
     draws = list(combinations([card for card in pack if card not in dealt], 5 - len(held)))
-    return Fraction(sum(payout([*held, *drawn], pays) for drawn in draws)) / len(draws)
+    lowest = lowest_of(pack)
+    return Fraction(sum(payout([*held, *drawn], pays, lowest) for drawn in draws)) / len(draws)
 
 
 def holds(hand):

@@ -5,7 +5,7 @@ from typing import Any, cast, overload
 
 from exactcards.cards.deck import Deck, mapping
 from exactcards.cards.pack import JOKER, Pack
-from exactcards.cards.poker import POKER_HANDS, best_hand, require_poker_pack
+from exactcards.cards.poker import POKER_HANDS, above_low_ace, best_hand, require_poker_pack
 from exactcards.games.deal import tuples
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, total_of
 from exactcards.games.deal.model import DealModel
@@ -116,7 +116,8 @@ class Hand(Addable):
         require_poker_pack(self._deck.pack)
         if (most := terms.bounds(self.size._node)[1]) is not None and most < 5:
             raise ExactCardsError(f"a poker hand needs five cards or more, and this one has {most}; deal more")
-        return self._variable(terms.apply(best_hand, self.cards()._node), POKER_HANDS)
+        lowest = above_low_ace(cast(Pack, self._deck.pack))
+        return self._variable(terms.apply(best_hand, self.cards()._node, lowest), POKER_HANDS)
 
     @property
     def size(self) -> Variable:

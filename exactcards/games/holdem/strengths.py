@@ -31,7 +31,7 @@ def _highest(count: int) -> Array:
 def _straights() -> Array:
     """Return for each mask the top card of its best straight, or no card."""
     masks, tops = np.arange(1 << _BITS), np.zeros(1 << _BITS, np.int32)
-    for straight in reversed(poker.STRAIGHTS):
+    for straight in reversed(poker.straights()):
         needed = sum(1 << rank for rank in straight)
         tops[masks & needed == needed] = 1 << straight[0]
     return tops

@@ -19,7 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactcards.cards.pack import Pack
-from exactcards.games.video_poker.pay_table import FINALS, Final, final_of
+from exactcards.cards.poker import above_low_ace
+from exactcards.games.video_poker.pay_table import Final, final_of
 from exactcards.games.video_poker.rules import HAND_SIZE, Cards
 from exactcards.numbers.exact import Number
 from exactcards.questions.model import Law
@@ -49,15 +50,15 @@ def _rows_of(sets: Array, places: list[int]) -> Array:
     return rows
 
 
-def _finals(pack: Pack, hands: Array) -> Array:
-    """Return each hand's place in FINALS. The rules are asked once for each set of ranks, with a flush or without."""
+def _finals(pack: Pack, hands: Array, finals: tuple[Final, ...]) -> Array:
+    """Return each hand's place in `finals`. The rules are asked once for each set of ranks, with a flush or without."""
     ranks, suits = np.divmod(hands, len(pack.suits))
     is_flush = (suits == suits[:, :1]).all(axis=1)
     sorts = 2 * _rows_of(ranks + np.arange(HAND_SIZE, dtype=np.int8), _PLACES[-1]) + is_flush
     examples = np.zeros(sorts.max() + 1, np.int64)
     examples[sorts] = np.arange(len(hands))
-    cards = list(pack)
-    by_sort = [FINALS.index(final_of([cards[card] for card in hand])) for hand in hands[examples].tolist()]
+    cards, lowest = list(pack), above_low_ace(pack)
+    by_sort = [finals.index(final_of([cards[i] for i in hand], finals, lowest)) for hand in hands[examples].tolist()]
     return np.array(by_sort, np.int8)[sorts]
 
 
@@ -77,23 +78,23 @@ def _classes(pack: Pack, hands: Array) -> tuple[Array, Array]:
 
 
 class Subsets:
-    """What is counted of a whole pack, whatever the payouts."""
+    """What is counted of a whole pack, whatever the payouts for some final hands."""
 
-    def __init__(self, pack: Pack) -> None:
-        self._cards, tick = list(pack), meter().tick
+    def __init__(self, pack: Pack, finals: tuple[Final, ...]) -> None:
+        self._cards, self._sorts, tick = list(pack), finals, meter().tick
         sets = _all_sets(len(pack))
-        self._finals = _finals(pack, sets[HAND_SIZE])
+        self._finals = _finals(pack, sets[HAND_SIZE], finals)
         self._dealt, self._class_sizes = _classes(pack, sets[HAND_SIZE])
         # By size, set and final hand. Each size comes from the next, where a hand is met once for each card that the
         # smaller set lacks.
         self._containing: dict[int, Array] = {}
         for size in reversed(range(HAND_SIZE)):
-            counts = np.zeros((len(sets[size]), len(FINALS)), np.int32)
+            counts = np.zeros((len(sets[size]), len(finals)), np.int32)
             for dropped in range(size + 1):
                 tick()
                 rows = _rows_of(sets[size + 1], [place for place in range(size + 1) if place != dropped])
                 if size + 1 == HAND_SIZE:
-                    np.add.at(counts.reshape(-1), rows * len(FINALS) + self._finals, np.int32(1))
+                    np.add.at(counts.reshape(-1), rows * len(finals) + self._finals, np.int32(1))
                 else:
                     for final, larger in enumerate(self._containing[size + 1].T):
                         np.add.at(counts[:, final], rows, larger)
@@ -103,12 +104,13 @@ class Subsets:
 
     def _after_holding(self, hands: Array, hold: int) -> Array:
         """Return for each hand the number of draws to a hold that lead to each final hand."""
-        draws = np.zeros((len(hands), len(FINALS)), np.int64)
+        draws = np.zeros((len(hands), len(self._sorts)), np.int64)
         for larger in _HOLDS:
             if larger & hold == hold:
                 size, rows = len(_PLACES[larger]), _rows_of(hands, _PLACES[larger])
+                is_whole = size == HAND_SIZE
                 counts = (
-                    self._containing[size][rows] if size < HAND_SIZE else self._finals[rows, None] == range(len(FINALS))
+                    self._finals[rows, None] == range(len(self._sorts)) if is_whole else self._containing[size][rows]
                 )
                 draws += (-1) ** (larger ^ hold).bit_count() * counts
         return draws
@@ -118,12 +120,12 @@ class Subsets:
         hand = sorted(dealt, key=self._cards.index)
         hold = sum(1 << hand.index(card) for card in held)
         (draws,) = self._after_holding(np.array([list(map(self._cards.index, hand))]), hold).tolist()
-        return dict(zip(FINALS, draws, strict=True))
+        return dict(zip(self._sorts, draws, strict=True))
 
     def _has_best_mean(self, pays: Mapping[Final, Number]) -> Array:
         """Return for each hold and dealt hand whether no other hold pays more on average."""
         scale = lcm(*(pay.denominator for pay in pays.values()))
-        whole_pays = [int(pays[final] * scale) for final in FINALS]
+        whole_pays = [int(pays[final] * scale) for final in self._sorts]
         fits = max(map(abs, whole_pays)) * max(self._draws_in_common, len(self._finals)) < 2**63
         payouts = np.array(whole_pays, np.int64 if fits else object)
         by_set = [*(self._containing[size] @ payouts for size in range(HAND_SIZE)), payouts[self._finals]]
@@ -138,7 +140,7 @@ class Subsets:
 
     def law_of_final(self, pays: Mapping[Final, Number]) -> Law:
         """Return the law of the final hand, when each hand is held as `rules.merit` says."""
-        best = np.zeros((len(self._dealt), len(FINALS)), np.int64)
+        best = np.zeros((len(self._dealt), len(self._sorts)), np.int64)
         for hold, is_candidate in enumerate(self._has_best_mean(pays)):
             meter().tick()
             hands = np.flatnonzero(is_candidate)
@@ -147,7 +149,7 @@ class Subsets:
             is_better = gains[np.arange(len(hands)), (gains != 0).argmax(axis=1)] > 0  # at the best hand that differs
             best[hands[is_better]] = draws[is_better]
         ways = (self._class_sizes @ best).tolist()
-        return Law(dict(zip(FINALS, ways, strict=True)), len(self._finals) * self._draws_in_common)
+        return Law(dict(zip(self._sorts, ways, strict=True)), len(self._finals) * self._draws_in_common)
 
 
 subsets_of = lru_cache(1)(Subsets)  # so that a table of several machines counts them once

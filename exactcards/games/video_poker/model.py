@@ -32,7 +32,7 @@ class VideoPokerModel(ProcessModel):
     def _subsets(self) -> "Subsets":
         from exactcards.games.video_poker.by_subsets import subsets_of  # late, since it loads numpy
 
-        return subsets_of(self.pack)
+        return subsets_of(self.pack, tuple(self.pays))
 
     @cached_property
     def _law_of_final(self) -> Law:

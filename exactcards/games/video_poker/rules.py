@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from exactcards.cards.pack import Pack
-from exactcards.games.video_poker.pay_table import FINALS, Final, final_of
+from exactcards.cards.poker import above_low_ace
+from exactcards.games.video_poker.pay_table import Final, final_of
 from exactcards.numbers.exact import Number, to_fraction
 from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.runtime.limits import meter
@@ -35,8 +36,8 @@ def merit(draws: Mapping[Final, int], pays: Mapping[Final, Number]) -> list[fmpq
 
     The mean payout comes first. Where that is equal, the chance of a royal flush decides, and so on down.
     """
-    chances = [fmpq(draws.get(final, 0), sum(draws.values())) for final in FINALS]
-    return [sum(chance * to_fraction(pays[final]) for final, chance in zip(FINALS, chances, strict=True)), *chances]
+    chances = [fmpq(draws.get(final, 0), sum(draws.values())) for final in pays]
+    return [sum(chance * to_fraction(pay) for pay, chance in zip(pays.values(), chances, strict=True)), *chances]
 
 
 class VideoPokerRules(Process[State]):
@@ -47,7 +48,7 @@ class VideoPokerRules(Process[State]):
 
     def __init__(self, pack: Pack, pays: Mapping[Final, Number]) -> None:
         meter().states(comb(len(pack), HAND_SIZE), "hands")
-        self._pack, self._pays = pack, pays
+        self._pack, self._pays, self._lowest = pack, pays, above_low_ace(pack)
 
     def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
         if state.final is not None:
@@ -66,5 +67,5 @@ class VideoPokerRules(Process[State]):
         found, tick = Counter[Final](), meter().tick
         for drawn in combinations([card for card in self._pack if card not in dealt], HAND_SIZE - len(held)):
             tick()
-            found[final_of(held + drawn)] += 1
+            found[final_of(held + drawn, self._pays, self._lowest)] += 1
         return found

@@ -56,9 +56,9 @@ class _Rank:
     """
 
     def __init__(self, grid: Grid, place: int) -> None:
-        self._grid, self._rank = grid, grid.ranks[place]
+        self._grid, self._role = grid, grid.roles[place]
         self._leaves = [*grid.by_ranks, *(hand.by_ranks for hand in grid.poker_hands)]
-        worths = [next(iter(grid.worths(total, self._rank)), ()) for total in grid.by_ranks]
+        worths = [next(iter(grid.worths(total, grid.ranks[place])), ()) for total in grid.by_ranks]
         self._worths = {i: worth for i, worth in enumerate(worths) if any(worth)}
         later = grid.ranks[place + 1 :]
         self._closing = [
@@ -76,7 +76,7 @@ class _Rank:
                 tallies[i] += sum(map(mul, taken, worth))
         for i, poker_hand in enumerate(self._grid.poker_hands, len(self._grid.by_ranks)):
             if poker_hand.by_ranks in remainder.leaves:
-                tallies[i] = poker.after_rank(tallies[i], self._rank, sum([taken[hand] for hand in poker_hand.hands]))
+                tallies[i] = poker.after_rank(tallies[i], self._role, sum([taken[hand] for hand in poker_hand.hands]))
         if self._closing:
             values = [tallies[i] if i < len(self._grid.by_ranks) else tallies[i].best() for i in self._closing]
             remainder = self._put_in(remainder, tuple(values))

@@ -5,10 +5,10 @@ from statistics import mode
 from typing import NamedTuple, cast
 
 from exactcards.cards.deck import Deck
-from exactcards.cards.pack import RANKS
-from exactcards.cards.poker import best_hand, too_few
+from exactcards.cards.pack import RANKS, Pack
+from exactcards.cards.poker import above_low_ace, best_hand, too_few
 from exactcards.games.deal.by_kinds import hands_told_apart
-from exactcards.games.deal.by_ranks.poker import name_of_better
+from exactcards.games.deal.by_ranks.poker import name_of_better, role_of
 from exactcards.questions import terms
 from exactcards.questions.substitution import rewrite
 from exactcards.questions.terms import Node, Term
@@ -45,6 +45,7 @@ class Grid:
         self.question = rewrite(question, self._with_poker_leaves)
         # Straights need every rank in its place, also one that the pack lacks.
         self.ranks = list(reversed(RANKS)) if self.poker_hands else list(dict.fromkeys(ranks))
+        self.roles = [role_of(rank, above_low_ace(cast(Pack, deck.pack))) for rank in self.ranks]
         totals = [quantity for quantity in terms.leaves(self.question) if quantity.model is not None]
         self.by_ranks = [total for total in totals if all(len(self.worths(total, rank)) < 2 for rank in self.ranks)]
         self.by_suits = [total for total in totals if total not in self.by_ranks]

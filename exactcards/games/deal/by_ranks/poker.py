@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from exactcards.cards import poker
 
-SPECIAL_RANKS = "AT2"  # an ace may also be low, the ten completes a royal flush, and the two a straight with a low ace
+# What a rank means for straights. The ten completes a royal flush, and the lowest rank a straight with a low ace.
+ACE, TEN, LOWEST, ORDINARY = "ace", "ten", "lowest", ""
+
+
+def role_of(rank: str, lowest: str) -> str:
+    return {"A": ACE, "T": TEN, lowest: LOWEST}.get(rank, ORDINARY)
 
 
 class Run(NamedTuple):
@@ -15,12 +20,12 @@ class Run(NamedTuple):
     has_ace: bool = False
     made: str = ""  # "royal" or "straight", once there is one. Nothing else matters then.
 
-    def after(self, rank: str, held: bool) -> "Run":
+    def after(self, role: str, held: bool) -> "Run":
         if self.made:
             return self
-        length, has_ace = self.length + 1 if held else 0, held if rank == "A" else self.has_ace
-        if length == 5 or (length == 4 and rank == "2" and has_ace):
-            return Run(made="royal" if rank == "T" else "straight")
+        length, has_ace = self.length + 1 if held else 0, held if role == ACE else self.has_ace
+        if length == 5 or (length == 4 and role == LOWEST and has_ace):
+            return Run(made="royal" if role == TEN else "straight")
         return Run(length, has_ace)
 
     def within(self, cards: int) -> "Run":
@@ -37,8 +42,8 @@ class RankTally(NamedTuple):
     run: Run = Run()
 
     def best(self) -> int:
-        if self.most == 4:
-            return poker.QUADS
+        if self.most >= 4:
+            return poker.QUADS if self.most == 4 else poker.FIVES
         if self.most == 3 and self.next_most == 2:
             return poker.FULL_HOUSE
         if self.run.made:
@@ -59,18 +64,18 @@ class SuitTally(NamedTuple):
 
 
 @cache
-def after_rank(tally: RankTally, rank: str, held: int) -> RankTally:
+def after_rank(tally: RankTally, role: str, held: int) -> RankTally:
     """Return a tally after a rank of which so many cards are held."""
     most, next_most, _ = sorted([tally.most, tally.next_most, held], reverse=True)
     if most >= 4 or most + next_most >= 5:  # a straight is worth less than these
-        return RankTally(4) if most >= 4 else RankTally(3, 2)
-    return RankTally(most, next_most, tally.run.after(rank, held > 0))
+        return RankTally(min(most, 5)) if most >= 4 else RankTally(3, 2)
+    return RankTally(most, next_most, tally.run.after(role, held > 0))
 
 
 @cache
-def after_card(tally: SuitTally, rank: str, held: int) -> SuitTally:
+def after_card(tally: SuitTally, role: str, held: int) -> SuitTally:
     """Return a suit's tally after its card of some rank."""
-    return SuitTally(min(5, tally.cards + held), tally.run.after(rank, held > 0))
+    return SuitTally(min(5, tally.cards + held), tally.run.after(role, held > 0))
 
 
 @cache

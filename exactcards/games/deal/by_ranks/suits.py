@@ -83,18 +83,17 @@ class SuitTallies:
 
     def _look(self, place: int) -> object:
         """Return all that the suits' tallies use of a rank."""
-        rank = self._grid.ranks[place]
-        is_special = self._grid.poker_hands and rank in poker.SPECIAL_RANKS
-        return is_special and rank, [(sort.copies[place], [sums[place] for sums in sort.sums]) for sort in self._sorts]
+        role = self._grid.roles[place] if self._grid.poker_hands else poker.ORDINARY
+        return role, [(sort.copies[place], [sums[place] for sums in sort.sums]) for sort in self._sorts]
 
     def _ways_with_card(self, suit: _Suit, place: int, free: Counts) -> list[tuple[Counts, _Suit, int]]:
         """Return each way to deal a suit's copies of a rank: the places left free, its tallies, and the ways."""
-        sort, rank = self._sorts[suit.sort], self._grid.ranks[place]
+        sort, role = self._sorts[suit.sort], self._grid.roles[place]
         copies, found = sort.copies[place], []
         for *taken, _ in splits([*free, copies], copies):
             sums = [old + sum(map(mul, taken, worths[place])) for old, worths in zip(suit.sums, sort.sums, strict=True)]
             flushes = [
-                poker.after_card(tally, rank, sum([taken[hand] for hand in poker_hand.hands]))
+                poker.after_card(tally, role, sum([taken[hand] for hand in poker_hand.hands]))
                 for tally, poker_hand in zip(suit.flushes, self._grid.poker_hands, strict=True)
             ]
             after = _Suit(suit.sort, tuple(sums), tuple(flushes))
