@@ -94,15 +94,11 @@ class Pattern(Domain):
 
 
 def partition_fault(value: object) -> str | None:
+    """Return what is wrong with a tuple of counts, which must be largest first and without zeros, or None."""
     if type(value) is not tuple or not all(type(part) is int and part >= 0 for part in value):
         return "write a tuple of counts, such as (3, 2) or (5,)"
     proper = tuple(sorted(filter(None, value), reverse=True))
     return None if value == proper else f"write it largest first and without zeros: {proper}"
-
-
-def partitions(what: str) -> Pattern:
-    """Return the domain of tuples of counts, largest first and without zeros."""
-    return Pattern(what, partition_fault)
 
 
 GIVEN = "one of the values given to map or where"
@@ -141,6 +137,7 @@ def either(a: Domain, b: Domain) -> Domain:
 class _Either(Domain):
     def __init__(self, a: Domain, b: Domain) -> None:
         self.numeric = a.numeric or b.numeric
+        self.item = a.item if a.item is b.item else None
         self._first, self._second = (b, a) if isinstance(a, Choices) else (a, b)
 
     def check(self, value: object) -> Any:

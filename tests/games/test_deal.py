@@ -9,7 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from twins import law, weighted_orders
 
-from exactcards import E, P, budget, deal, deal_until, distribution, method, variance, ways, where
+from exactcards import (
+    E,
+    ExactCardsError,
+    P,
+    budget,
+    deal,
+    deal_until,
+    distribution,
+    evaluate,
+    method,
+    variance,
+    ways,
+    where,
+)
 
 DECKS = st.tuples(st.integers(1, 2), st.integers(0, 2), st.integers(1, 2), st.integers(2, 2))
 BIASES = st.just((1, 1, 1, 1)) | st.tuples(*[st.sampled_from([1, 2, Fraction(1, 3)])] * 4)
@@ -65,16 +78,59 @@ def test_two_hands_agree_with_listing_orders(counts, biases, m, n):
 def test_redraws_agree_with_listing_orders(counts, biases):
     first = deal(named(counts), 2, weights=named(biases))
     redraw = first.then(first.count("d"), back={"d": first.count("d")})
-    other, last = first.then(1), redraw.then(1)
+    last = redraw.then(1)
     found, cards = [], Counter(named(counts))
     for x, p in orders([*cards.elements()], biases, lambda o: len(o) == 2):
         left, back = [*(cards - Counter(x)).elements()], x.count("d")
         for y, q in orders(left + ["d"] * back, biases, lambda o, back=back: len(o) == back + 1):
-            for z, r in orders(left, biases, lambda o: len(o) == 1):
-                found.append(((count(x + y, "a"), back, shape(x + y[:-1]), count(z, "a")), p * q * r))
-    assert distribution(
-        ((first + redraw + last).count("a"), redraw.size, (first + redraw).shape(), other.count("a"))
-    ) == law(found)
+            found.append(((count(x + y, "a"), back, shape(x + y[:-1])), p * q))
+    assert distribution(((first + redraw + last).count("a"), redraw.size, (first + redraw).shape())) == law(found)
+
+
+@pytest.mark.parametrize("name", ["default", "graph"])
+@pytest.mark.parametrize("size", [lambda first: 2, lambda first: first.count("a")])
+def test_two_hands_that_go_on_from_one_are_dealt_in_turn(name, size):
+    def joint(chained):
+        first = deal({"a": 2, "b": 1, "c": 5}, 2)
+        one = first.then(size(first))
+        other = (one if chained else first).then(2)
+        return distribution((first.count("b"), one.count("b"), one.then(1).count("a"), other.shape(), other.count("b")))
+
+    with method(name):
+        assert joint(chained=False) == joint(chained=True)
+        assert all(in_first + in_one + in_other <= 1 for in_first, in_one, _, _, in_other in joint(chained=False))
+
+
+def test_two_later_hands_in_ways_and_in_symbols():
+    first = deal({"key": 1, "other": 9}, 3)
+    assert ways(first.then(3).count("key") > first.then(3).count("key")) == 3 * 16800 // 10
+    n = sympy.Symbol("n")
+    first = deal({"key": 2, "other": n}, 1)
+    both = P((first.then(1).count("key") == 1) & (first.then(1).count("key") == 1))
+    assert both.subs(n, 8) == sympy.Rational(1, 45)
+    with pytest.raises(ExactCardsError):
+        both.subs(n, 0)
+
+
+@pytest.mark.parametrize(
+    ("start", "second"),
+    [
+        ("deal(deck, 2)", "h.then(2, back={'b': 1})"),
+        ("deal(deck, 2, weights={'a': 2})", "h.then(2)"),
+        ("deal(deck, 2)", "h.then(5)"),
+        ("deal_until(deck, lambda h: h.count('b') == 1)", "h.then(2)"),
+    ],
+)
+def test_branches_that_cannot_be_dealt_in_turn_are_asked_about_one_at_a_time(start, second):
+    def ask(question):
+        hands = f"h = {start}; x = h.then(2).count('a'); y = {second}.count('a'); keep = h.count('a') >= 1"
+        return evaluate(f"deck = {{'a': 3, 'b': 4}}; {hands}; {question}")
+
+    assert ask("P((x if keep else y) == 1)") == ask("P(keep and x == 1) + P(not keep and y == 1)")
+    assert ask("E(x - y)") == ask("E(x) - E(y)")
+    for question in ["P(x == y)", "P(x == 1, given=y == 1)", "P(keep and x + y == 1)", "E(h.then(x).size)"]:
+        with pytest.raises(ExactCardsError, match=r"two calls of \.then"):
+            ask(question)
 
 
 STOPS = [

@@ -9,6 +9,7 @@ from math import comb
 import pytest
 import sympy
 from random_questions import compare_all
+from sympy.utilities.iterables import partitions
 from twins import law, weighted_orders
 from twins import poker as twin
 
@@ -234,8 +235,22 @@ def test_comparing_with_a_tuple_agrees_with_the_distribution(by):
     a, b = deal(standard_pack(2, ranks="KA", suits="cd", jokers=1), 3, 2)
     for variable in (a.cards(by), (a + b).cards(by), a.shape(by), (a + b).shape(by)):
         chances = distribution(variable, given=b.count("A") == 1)
-        for value in [*chances, *(found[1:] for found in chances)]:
+        for value in distribution(variable):
             assert P(variable == value, given=b.count("A") == 1) == chances[value]
+
+
+@pytest.mark.parametrize("by", [None, "rank", "suit"])
+@pytest.mark.parametrize("decks", [1, 2])
+def test_just_the_shapes_that_no_hand_has_are_refused(by, decks):
+    variable = deal(standard_pack(decks, ranks="QKA", suits="cd", jokers=1, without="Ac"), 4).shape(by)
+    chances = distribution(variable)
+    for counts in (parts for size in range(6) for parts in partitions(size)):
+        value = tuple(sorted(Counter(counts).elements(), reverse=True))
+        if value in list(chances):
+            assert P(variable == value) == chances[value]
+        else:
+            with pytest.raises(ExactCardsError, match="is not a shape of this hand"):
+                P(variable == value)
 
 
 def test_four_flat_bridge_hands():
@@ -279,6 +294,15 @@ def test_nine_cards_and_the_aces_of_a_flush():
         ("hand.shape() == (3, 2)", r"ask for \.shape\('rank'\)"),
         ("P(hand.poker.map(lambda name: name >= 'flsuh'))", "'flsuh' is not a poker hand"),
         ("def g():\n  return shuffled(standard_pack()).draw() == '10h'\nP(play(g).result)", "did you mean 'Th'"),
+        ("hand.shape('suit') != (3, 3)", "it has 6 cards, and the hand has 5"),
+        ("hand.shape('rank') in [(3, 2), (3,)]", "it has 3 cards, and the hand has 5"),
+        ("hand.shape('rank') in {(3, 2), (3,)}", "it has 3 cards, and the hand has 5"),
+        ("distribution(hand.shape('rank'))[2, 2]", "it has 4 cards, and the hand has 5"),
+        ("hand.shape('suit') == (1, 1, 1, 1, 1)", "5 different suits, and the deck has 4"),
+        ("hand.shape('rank') == (5,)", "too few copies of a rank"),
+        ("(hand + hand.then(hand.count('A'))).shape('suit') == (4,)", "the hand has at least 5"),
+        ("hand.cards('rank') == ('K', 'A')", "it has 2 cards, and the hand has 5"),
+        ("hand.cards('rank') == ('A',) * 5", "5 of 'A', and the deck has 4"),
         ("hand.cards == ()", "call it first"),
     ],
 )

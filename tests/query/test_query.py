@@ -73,7 +73,7 @@ def test_the_language(query, value):
         ("P((r.winner, r.draws) == ('Grnad', 2))", "did you mean 'Grand'"),
         ("E(h.then(h.count('a') - 1).size)", "0 or more"),
         ("h + h.then(3) + h.then(2)", r"c = b.then\(2\)"),
-        ("a, b = deal({'a': 9}, 2, 2); sum([a.then(1), b.then(1).then(1)])", "alternatives"),
+        ("a, b = deal({'a': 9}, 2, 2); sum([a.then(1), b.then(1).then(1)])", "cannot be added"),
         ("h.count('A')", "did you mean 'a'"),
         ("P(c.end == 3)", "not a state"),
         ("P(s.string == 'UBBD')", "'BBDU'"),

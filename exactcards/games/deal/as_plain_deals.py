@@ -1,10 +1,9 @@
 """Shortcuts that restate a deal as fair hands of fixed sizes, which `by_kinds` counts quickly."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 from exactcards.cards.deck import Deck
-from exactcards.games.deal import by_kinds
+from exactcards.games.deal import branches, by_kinds
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, Total, names_asked, total_of
 from exactcards.numbers.exact import is_rational
 from exactcards.numbers.field import Scalar, add_up, divide
@@ -16,8 +15,8 @@ from exactcards.questions.terms import Node, Term
 
 def is_fair_line(deck: Deck, calls: list[Call]) -> bool:
     """Return whether some calls deal fair hands one after another, with no card put back."""
-    in_line = all(later.parent is earlier for earlier, later in pairwise(calls))
-    return in_line and not deck.biased and not any(call.back for call in calls)
+    is_fair = not deck.biased and not any(call.back for call in calls)
+    return is_fair and (branches.is_line(calls) or branches.has_cards_for_all(deck, calls))
 
 
 def _moved(node: Node, parts: dict[Draw, list[Draw]], deck: Deck) -> Node:

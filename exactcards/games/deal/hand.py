@@ -3,22 +3,22 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, cast, overload
 
+from sympy import oo
+
 from exactcards.cards.deck import Deck, mapping
 from exactcards.cards.pack import JOKER, Pack
 from exactcards.cards.poker import POKER_HANDS, above_low_ace, best_hand, require_poker_pack
-from exactcards.games.deal import tuples
+from exactcards.games.deal import branches, tuples
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, total_of
 from exactcards.games.deal.model import DealModel
 from exactcards.numbers.exact import Number, copies, exact, is_rational, is_symbolic
 from exactcards.questions import terms
-from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain, partitions
+from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.questions.game_object import Addable, in_queries, must_be_called
 from exactcards.questions.stretches import no_closed_form
 from exactcards.questions.terms import Node
 from exactcards.questions.variables import Variable, as_event, as_number
 from exactcards.runtime.errors import ExactCardsError, shown
-
-_SHAPES = partitions("a shape")
 
 
 @in_queries("count", "total", "shape", "cards", "poker", "size", "then", "last")
@@ -46,8 +46,7 @@ class Hand(Addable):
         calls = {draw.call for draw in self._draws + other._draws}
         if not calls <= set(max(calls, key=lambda call: call.serial).lineage()):
             raise ExactCardsError(
-                "these hands are alternatives, since each .then draws from the same leftover cards, so they cannot be "
-                "added; to draw one after the other, chain them: b = a.then(3); c = b.then(2); a + b + c"
+                f"these hands go on from the same leftover cards, so they cannot be added; {branches.HOW_TO_CHAIN}"
             )
         return Hand(self._model, self._draws + other._draws)
 
@@ -84,15 +83,21 @@ class Hand(Addable):
         if any(is_symbolic(draw.size) for draw in self._draws):
             raise no_closed_form(f"a question about the {what} of a whole hand is not settled by small counts")
 
+    def _limits(self, by: str | None) -> tuples.Limits:
+        """Return what the hand can hold of each card, or of each "rank" or "suit"."""
+        fewest, most = terms.bounds(self.size._node)
+        returned = {card for call in self._draws[-1].call.lineage() for card in call.back}
+        stock: dict[Hashable, Number] = {}
+        for card, (label, count) in enumerate(zip(self._deck.labels(by), self._deck.counts, strict=True)):
+            stock[label] = stock.get(label, 0) + (oo if card in returned or is_symbolic(count) else count)
+        return tuples.Limits(int(fewest or 0), oo if most is None else int(most), stock)
+
     @must_be_called
     def shape(self, by: str | None = None) -> Variable:
         """Return the copies held of each card, or of each "rank" or "suit": largest first, and without zeros."""
         self._require_a_known_size("shape")
-        if by is not None:
-            return self._variable(tuples.shape(self._deck.labels(by), self._total), tuples.SHAPES_BY_LABEL)
-        puts_back = any(call.back for call in self._draws[-1].call.lineage())
-        is_single_pack = self._deck.pack is not None and set(self._deck.counts) == {1} and not puts_back
-        return self._variable(self._shape, tuples.SHAPES_OF_SINGLE_CARDS if is_single_pack else _SHAPES)
+        node = self._shape if by is None else tuples.shape(self._deck.labels(by), self._total)
+        return self._variable(node, tuples.shapes(self._limits(by), by, of_pack=self._deck.pack is not None))
 
     @must_be_called
     def cards(self, by: str | None = None) -> Variable:
@@ -108,7 +113,7 @@ class Hand(Addable):
         if by == "suit":  # a card that was left out must not move its suit to the end
             order = tuple(sorted(order, key=[*cast(Pack, self._deck.pack).suits, JOKER].index))
         node = tuples.listing(labels, order, self._total, terms.bounds(self.size._node)[1])
-        return self._variable(node, tuples.in_order_of(order, by or "card"))
+        return self._variable(node, tuples.in_order_of(order, by or "card", self._limits(by)))
 
     @property
     def poker(self) -> Variable:

@@ -1,13 +1,12 @@
 """Questions about a deal: by its rules, or by the first shortcut that applies."""
 
 from collections.abc import Sequence
-from math import prod
 from typing import Any, cast
 
 import sympy
 
 from exactcards.cards.deck import Deck
-from exactcards.games.deal import as_plain_deals, by_kinds, by_ranks, by_symmetry, in_symbols, tuples
+from exactcards.games.deal import as_plain_deals, branches, by_kinds, by_ranks, by_symmetry, in_symbols, tuples
 from exactcards.games.deal.draws import Call, Total, calls_of, is_set, with_counts_added, with_totals_merged
 from exactcards.games.deal.rules import DealRules
 from exactcards.numbers.conditions import Condition, all_of, are_counts, large_enough_deck
@@ -39,6 +38,8 @@ class DealModel(ProcessModel):
 
     def process(self, question: Term) -> DealRules:
         calls = calls_of(question.leaves)
+        if not (in_turn := as_plain_deals.is_fair_line(self.deck, calls)):
+            branches.require_one_branch(question, self.law)
         if in_symbols.has_symbolic_rules(calls) or (self.deck.symbolic and not self._is_plain(calls)):
             if self._in_symbols(question):
                 raise ExactCardsError("this deal has no graph, since its length depends on a symbol; give it a value")
@@ -46,7 +47,7 @@ class DealModel(ProcessModel):
                 "symbols need a plain deal: no weights, no back, and no size that depends on the cards; "
                 "or a deal_until that waits for so many of some cards. Give them values, or try guess"
             )
-        return DealRules(self.deck, question)
+        return DealRules(self.deck, question, in_turn=in_turn)
 
     def after(self, quantity: Term, event: Any) -> Node:
         return dict(event).get(quantity, quantity)
@@ -108,8 +109,10 @@ class DealModel(ProcessModel):
         calls = calls_of(quantities)
         if self.deck.biased or not all(call.is_set for call in calls):
             return super().outcomes(quantities)
+        if not as_plain_deals.is_fair_line(self.deck, calls):
+            raise branches.cannot_join()
         deals = in_symbols.deals if in_symbols.has_symbolic_rules(calls) else by_kinds.deals
-        return prod((deals(self.left(c.parent), [draw.fixed_size for draw in c.draws]) for c in calls), start=scalar(1))
+        return deals(self.deck.size, [draw.fixed_size for call in calls for draw in call.draws])
 
     def left(self, call: Call | None) -> Number | None:
         """Return the cards left after a call, or None where that varies."""
@@ -123,7 +126,6 @@ class DealModel(ProcessModel):
         calls = calls_of(quantities)
         if not (self.deck.symbolic or in_symbols.has_symbolic_rules(calls)):
             return sympy.true
-        lasts = [call for call in calls if not any(later.parent is call for later in calls)]
-        dealt = [self.deck.size - left for call in lasts if (left := self.left(call)) is not None]
-        sizes = [draw.size for call in calls for draw in call.draws if is_set(draw.size)]
-        return all_of([*(large_enough_deck(self.deck.counts, cards) for cards in dealt or [0]), *are_counts(sizes)])
+        sizes = [cast(Number, draw.size) for call in calls for draw in call.draws if is_set(draw.size)]
+        dealt = sum(sizes) if all(call.is_set for call in calls) else 0
+        return all_of([large_enough_deck(self.deck.counts, dealt), *are_counts(sizes)])

@@ -26,13 +26,18 @@ class DealState(NamedTuple):
 
 
 class DealRules(Process[DealState]):
-    """Makes the draws that a question depends on. The event that ends a draw has the quantities that it completes."""
+    """Makes the draws that a question depends on. The event that ends a draw has the quantities that it completes.
+
+    With `in_turn`, each draw takes from what the one before it left, even where both go on from the same hand.
+    """
 
     repeats = False
 
-    def __init__(self, deck: Deck, question: Term) -> None:
+    def __init__(self, deck: Deck, question: Term, *, in_turn: bool = False) -> None:
         calls = calls_of(question.leaves)
         self._deck, self._draws = deck, [draw for call in calls for draw in call.draws]
+        before = [None, *self._draws]
+        self._sources = {draw: before[place] if in_turn else draw.source for place, draw in enumerate(self._draws)}
         self._asked = terms.leaves(question)
         self._quantities = list(dict.fromkeys([*self._asked, *(q for call in calls for q in inputs(call))]))
         self._kinds = kinds_for(deck, question, calls)
@@ -61,7 +66,7 @@ class DealRules(Process[DealState]):
     def _begun(self, state: DealState) -> DealState:
         """Shuffle in the cards that go back, and settle how many to draw."""
         draw = self._draws[state.place]
-        pile = dict(state.leftovers)[draw.source]
+        pile = dict(state.leftovers)[self._sources[draw]]
         for card, count in draw.back.items():
             kind = next(k for k, cards in enumerate(self._kinds) if card in cards)
             pile = pile.plus(
@@ -122,7 +127,7 @@ class DealRules(Process[DealState]):
         later, coming = self._draws[place + 1 :], self._draws[place + ended :]
         rules = terms.together(*(node for draw in later for node in (draw.size, *draw.back.values())))
         needed = [q in terms.leaves(rules) or q.key.draws[-1] in coming for q in self._quantities]
-        return {draw.source for draw in later}, needed
+        return {self._sources[draw] for draw in later}, needed
 
     def _value(self, node: Node, state: DealState) -> Any:
         """Return the value of a size or an event, from what has been drawn so far."""

@@ -7,10 +7,12 @@ the ranks 2, 3 and 4, a hand that is worth 201 holds two fours, no three and one
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from itertools import zip_longest
+from typing import Any, NamedTuple, TypeAlias
 
 from exactcards.cards.deck import Deck
 from exactcards.games.deal.draws import total_of
+from exactcards.numbers.exact import Number
 from exactcards.questions import terms
 from exactcards.questions.domains import Choices, Numbers, Pattern, Ranked, partition_fault
 from exactcards.questions.substitution import rewrite
@@ -119,26 +121,53 @@ class _Length(Numbers):
         return length
 
 
-def _single_cards_fault(value: Any) -> str | None:
-    repeats = "no card of this pack has a second copy; ask for .shape('rank') or .shape('suit')"
-    return partition_fault(value) or (repeats if max(value, default=1) > 1 else None)
+_COUNT_IN_A_SHAPE = _Length("a count in a shape", whole=True)
 
 
-SHAPES_BY_LABEL = Pattern("a shape", partition_fault, _Length("a count in a shape", whole=True))
-SHAPES_OF_SINGLE_CARDS = Pattern("a shape of this hand", _single_cards_fault)
+class Limits(NamedTuple):
+    """The fewest and the most cards that a hand can have, and the most of each label. An unknown most is ``oo``."""
+
+    fewest: int
+    most: Number
+    stock: Mapping[Hashable, Number]
+
+    def size_fault(self, cards: int) -> str | None:
+        if self.fewest <= cards <= self.most:
+            return None
+        bound = "" if self.fewest == self.most else "at least " if cards < self.fewest else "at most "
+        return f"it has {cards} cards, and the hand has {bound}{self.fewest if cards < self.fewest else self.most}"
 
 
-def in_order_of(order: Sequence[Hashable], label: str) -> Pattern:
+def shapes(limits: Limits, by: str | None, *, of_pack: bool) -> Pattern:
+    """Return the domain of the shapes that a hand can have, by "rank" or "suit" or else by card."""
+
+    def fault(value: Any) -> str | None:
+        if problem := partition_fault(value) or limits.size_fault(sum(value)):
+            return problem
+        if len(value) > len(limits.stock):
+            return f"it has {len(value)} different {by or 'card'}s, and the deck has {len(limits.stock)}"
+        stocks = sorted(limits.stock.values(), reverse=True)
+        if any(held > stock for held, stock in zip_longest(value, stocks, fillvalue=0)):
+            hint = "; ask for .shape('rank') or .shape('suit')" if of_pack and not by else ""
+            return f"the deck has too few copies of a {by or 'card'} for it{hint}"
+        return None
+
+    return Pattern("a shape of this hand", fault, _COUNT_IN_A_SHAPE)
+
+
+def in_order_of(order: Sequence[Hashable], label: str, limits: Limits) -> Pattern:
     """Return the domain of the tuples of some labels that keep to their order. `label` says what they are."""
     item_domain = Ranked if all(isinstance(name, str) for name in order) else Choices
 
     def fault(value: Any) -> str | None:
         if type(value) is not tuple:
             return f"write it like {shown(tuple(order[:2]))}"
-        for item in value:
+        for item, held in Counter(value).items():
             if item not in order:
                 return f"there is no {shown(item)}; {suggestion(item, order)}"
+            if held > limits.stock[item]:
+                return f"it has {held} of {shown(item)}, and the deck has {limits.stock[item]}"
         proper = tuple(sorted(value, key=order.index))
-        return None if value == proper else f"write it in the deck's order: {shown(proper)}"
+        return limits.size_fault(len(value)) if value == proper else f"write it in the deck's order: {shown(proper)}"
 
     return Pattern(f"a tuple of {label}s", fault, item_domain(order, f"a {label} of the deck"))

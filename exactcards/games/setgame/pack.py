@@ -13,7 +13,7 @@ from exactcards.games.setgame.cards import PHASINGS, Description, describe
 from exactcards.games.setgame.model import SetModel
 from exactcards.numbers.exact import answer, listed, outcome, whole
 from exactcards.questions.asking import distribution
-from exactcards.questions.domains import WHOLE, Choices, Pattern, partitions
+from exactcards.questions.domains import WHOLE, Choices, Pattern, partition_fault
 from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.variables import Variable, quantity
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -57,7 +57,12 @@ class Collection(GameObject):
     @property
     def phases(self) -> Variable:
         """The sizes of the classes of B and P properties that split the cards alike, largest first."""
-        return quantity(self._model, "phases", partitions("a tuple of phases"))
+
+        def fault(phases: Any) -> str | None:
+            too_many = f"they add up to more than the {self._model.properties} properties"
+            return partition_fault(phases) or (too_many if sum(phases) > self._model.properties else None)
+
+        return quantity(self._model, "phases", Pattern("a tuple of phases", fault))
 
     @property
     def phasing(self) -> Variable:
