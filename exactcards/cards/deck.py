@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 from exactcards.cards.lists import DeckList, read_deck
+from exactcards.cards.lists.deck_list import two_meanings
 from exactcards.cards.pack import Pack, rank_of, suit_of
 from exactcards.numbers.exact import Number, amount, copies, exact, is_symbolic, listed, outcome
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -32,13 +33,15 @@ class Deck:
     """Cards are numbered in the order given.
 
     A card has several numbers if a deck list puts only some of its copies in a category. `names` then repeats.
-    `pack` is the standard pack that the deck was made from, if it was.
+    `pack` is the standard pack that the deck was made from, if it was. `ambiguous` has the names that a deck list gives
+    to both a card and a category.
     """
 
     def __init__(self, deck: object, tags: object, weights: object) -> None:
         cards = read_deck(deck) if isinstance(deck, str) else mapping(deck, "the deck", "{'Opt': 4} or '4 Opt'")
         self.pack = cards if isinstance(cards, Pack) else None
         self._list = cards if isinstance(cards, DeckList | Pack) else DeckList([])
+        self.ambiguous = cards.names_with_two_meanings() if isinstance(cards, DeckList) else set()
         self.names: list[Hashable] = []
         self.counts: list[Number] = []
         self._places: dict[Hashable, list[int]] = {}
@@ -89,6 +92,8 @@ class Deck:
     def _listed(self, name: object) -> list[int]:
         """Return the numbers of a card, or else of the cards in one of the deck list's categories."""
         name = self._spelling(name)
+        if name in self.ambiguous:
+            raise two_meanings(name)
         if places := self._copies_of(name):
             return places
         if name not in self._categories or name in self._tags or self._list.why_absent(name):

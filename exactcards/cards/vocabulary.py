@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from typing import TypeAlias
 
 from exactcards.cards.deck import Deck
+from exactcards.cards.lists.deck_list import two_meanings
 from exactcards.cards.pack import Pack
 from exactcards.questions.ranked_text import alphabets_of, require_pack_order
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
@@ -30,6 +31,7 @@ class Vocabulary:
         self.new: list[Question] = []
         self._has_deck = False
         self._packs: set[Pack] = set()
+        self._ambiguous: set[Hashable] = set()
         self._has_tag: dict[tuple[Hashable, Hashable], bool] = {}
         self._divided: dict[Hashable, Hashable] = {}  # each tag that only some copies of a card have, and that card
 
@@ -42,6 +44,7 @@ class Vocabulary:
         self._has_deck = True
         self._packs.update([] if deck.pack is None else [deck.pack])
         self.learn_cards(deck.names)
+        self._ambiguous |= deck.ambiguous
         for tag, places in deck.tags().items():
             self.learn_cards([tag])
             tagged = {deck.names[place] for place in places}
@@ -59,6 +62,8 @@ class Vocabulary:
         for name in names:
             if isinstance(name, str):
                 self.note((name, None))
+            if name in self._ambiguous:
+                raise two_meanings(name)
             if name in self._divided:
                 raise ExactCardsError(
                     f"only some copies of {shown(self._divided[name])} are in the category {shown(name)}, "

@@ -62,7 +62,8 @@ def report(
         tagged[name.strip()] = _members(members, deck)
     size = sum(deck.values())
     counts = _numbers(seen, "--seen") if seen else range(min(5, size), min(12, size) + 1)
-    hands = {n: ec.deal(deck, n, tags=tagged) for n in counts}
+    asked_of = deck if cards or tagged else dict(deck)  # a row for every card needs no categories
+    hands = {n: ec.deal(asked_of, n, tags=tagged) for n in counts}
     chances = {
         (name, k): {n: ec.P(hand.count(name) >= k) for n, hand in hands.items()}
         for name in cards or tagged or deck

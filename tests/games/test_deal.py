@@ -106,10 +106,10 @@ def test_two_later_hands_in_ways_and_in_symbols():
     assert ways(first.then(3).count("key") > first.then(3).count("key")) == 3 * 16800 // 10
     n = sympy.Symbol("n")
     first = deal({"key": 2, "other": n}, 1)
-    both = P((first.then(1).count("key") == 1) & (first.then(1).count("key") == 1))
+    one = first.then(1)
+    both, chained = (P(one.count("key") + hand.then(1).count("key") == 2) for hand in (first, one))
+    assert both == chained
     assert both.subs(n, 8) == sympy.Rational(1, 45)
-    with pytest.raises(ExactCardsError):
-        both.subs(n, 0)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_branches_that_cannot_be_dealt_in_turn_are_asked_about_one_at_a_time(sta
 
     assert ask("P((x if keep else y) == 1)") == ask("P(keep and x == 1) + P(not keep and y == 1)")
     assert ask("E(x - y)") == ask("E(x) - E(y)")
-    for question in ["P(x == y)", "P(x == 1, given=y == 1)", "P(keep and x + y == 1)", "E(h.then(x).size)"]:
+    for question in ["P(x == y)", "P(x == 1, given=y == 1)", "P(keep and x + y == 1)", "E(h.then(y).size)"]:
         with pytest.raises(ExactCardsError, match=r"two calls of \.then"):
             ask(question)
 

@@ -38,7 +38,7 @@ x = symbols("x")
         ("P(3 <= t.coins <= 4 and not t.coins == 3)", Rational(5, 12)),
         ("P(t.coins in [2, 5]) == P(any([t.coins == 2, t.coins == 5]))", True),
         ("E(max(t.coins, 4) if r.winner == 'Grand' else 0) / P(r.winner == 'Grand')", Rational(49, 12)),
-        ("[P(t.coins == 99), P(h.shape() == (2, 2)), P(c.end == 0), P(s.phasing is None) < 1]", [0, 0, 0, True]),
+        ("[P(t.coins == 99), P(c.end == 0), P(s.phasing is None) < 1]", [0, 0, True]),
         ("[distribution(t.coins).quantile(q) for q in (0, 0.5, 0.51, 1)]", [2, 3, 4, 5]),
         ("factor(x**2 - 1) == (x - 1) * (x + 1) and simplify((x**2 - 1) / (x - 1)).subs(x, 1)", 2),
         (

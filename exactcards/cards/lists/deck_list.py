@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
+# The sizes that the common formats give a deck. A Commander deck has 98 or 99 cards without its commanders.
+USUAL_SIZES = (40, 60, 80, 98, 99, 100)
+
 
 class Entry(NamedTuple):
     """So many copies of a card. `left_out` names the part of the list, such as "sideboard", if it is not the deck."""
@@ -56,11 +59,29 @@ class DeckList(dict[str, int]):
             if _key(entry.name) == _key(card) and entry.copies and not entry.left_out:
                 entries[place : place + 1] = [entry._replace(copies=entry.copies - 1)] if entry.copies > 1 else []
                 return DeckList([*entries, Entry(entry.name, 1, left_out=part)])
+        if _key(card) in map(_key, self.left_out.get("leader", ())):
+            return self
         raise ExactCardsError(f"{shown(card)} is not in the deck; {self.why_absent(card) or suggestion(card, self)}")
+
+    def names_with_two_meanings(self) -> set[str]:
+        """Return the names that stand for a card, and also for a category that is not just that card.
+
+        A category of the whole deck does not count, since it is the deck's title.
+        """
+        return {
+            name
+            for name, size in self.category_sizes().items()
+            if name in self and size < sum(self.values())
+            if size != self[name] or any(name not in categories for categories in self.by_category[name])
+        }
 
     def why_absent(self, card: object) -> str:
         """Return the end of a message about a card that the list has outside the deck, or else no text."""
         return next((f"it is left out ({part})" for part, cards in self.left_out.items() if card in cards), "")
+
+
+def two_meanings(name: object) -> ExactCardsError:
+    return ExactCardsError(f"{shown(name)} is both a card and a category of the deck list; rename the category")
 
 
 def _key(name: str) -> str:

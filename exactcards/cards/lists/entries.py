@@ -17,6 +17,8 @@ _AFTER_COUNT = re.compile(r"((?: x|[×*:=]) ?\d+)(?:,? and |[,;] ?(?!\d{3}\b))",
 _ANY_BREAK = re.compile(r" ?(?:[,;+&] ?(?:and )?|\band )", re.IGNORECASE)
 _BULLET = re.compile(r"^[-*•] ")
 _BAD_COUNT = re.compile(r"[-+]?[\d.,]*\d[.,]?(?:\W|x|$)", re.IGNORECASE)
+_SMALL_IN_NAMES = re.findall(r"\w+", "a an and at by for from in of on the to with de des du la le der di del")
+_FULL_STOP = re.compile(r"(?:\S+ ){3,}[a-z]+\.")
 _MARKUP = re.compile(r"://|</|/>|^[<{\[]|\w=\S|\": |\|")  # what shows that a line is in some other format
 
 
@@ -52,10 +54,26 @@ def counted_line(line: Line) -> tuple[int, str]:
     return int(match[1]), match[2]
 
 
+def reads_as_prose(text: str) -> bool:
+    """Return whether a line with no count is a sentence. "Ach! Hans, Run!" and "wrath of god" are names."""
+    words = text.split()
+    small = [word for word in words if word[0].islower() and word not in _SMALL_IN_NAMES]
+    ends_a_sentence = re.search(r"[a-z]{3}\.$|[。！？]$", text) or (words[-1] in small and text[-1] in ".!?:")
+    return bool(ends_a_sentence) or len(small) > (5 if text.islower() else 2)
+
+
+def not_a_name(text: str) -> ExactCardsError:
+    return ExactCardsError(
+        f"{shown(text)} reads as a sentence, not a card; write cards like '4 Opt', and start a comment with //"
+    )
+
+
 def require_name(name: str) -> None:
     """Raise if what is left of a line, once its count and marks are taken off, cannot be a card's name."""
     if re.match(r"0\d\d \D", name):
         raise ExactCardsError(f"{shown(name)} starts with part of a count; write the count without spaces")
+    if _FULL_STOP.fullmatch(name):
+        raise not_a_name(name)
     if not re.search(r"\w", name) or _MARKUP.search(name):
         raise ExactCardsError(
             f"{shown(name)} is not a card's name, or the list is in a format that is not read; write lines like '4 Opt'"

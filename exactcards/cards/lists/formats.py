@@ -12,6 +12,7 @@ from exactcards.cards.lists import (
     pokemon,
     spreadsheet,
     text_list,
+    titles,
     xmage,
     xml_list,
     yugioh,
@@ -22,7 +23,7 @@ from exactcards.runtime.errors import ExactCardsError, located
 from exactcards.runtime.files import read_text
 
 # Each has `recognises(lines)` and `read(lines)`. The first to recognise a list reads it, or refuses it.
-_PROGRAMS = [hearthstone, yugioh, forge, xmage, pokemon, one_piece, flesh_and_blood, netrunner]
+_PROGRAMS = [hearthstone, yugioh, forge, xmage, pokemon, flesh_and_blood, netrunner]
 
 
 def _entries(text: str) -> Iterable[Entry]:
@@ -30,9 +31,9 @@ def _entries(text: str) -> Iterable[Entry]:
         return xml_list.read(text)
     if sheet := spreadsheet.find(text):
         return spreadsheet.read(sheet)
-    lines = lines_of(text)
+    lines = one_piece.as_plain_lines(lines_of(text))
     reader = next((program for program in _PROGRAMS if program.recognises(lines)), text_list)
-    return reader.read(lines)
+    return titles.read_below_title(lines, reader.read) if reader in (pokemon, text_list) else reader.read(lines)
 
 
 def read_deck(text: str) -> DeckList:
@@ -44,7 +45,7 @@ def read_deck(text: str) -> DeckList:
     deck = DeckList(_entries(text))
     if not deck:
         raise ExactCardsError("the deck list has no cards in its main deck; write lines like '4 Opt'")
-    return deck
+    return one_piece.without_leader(deck)
 
 
 def read_deck_file(path: Path) -> DeckList:

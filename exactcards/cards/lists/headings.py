@@ -10,24 +10,35 @@ from exactcards.cards.lists.lines import Line
 
 DECK = "deck"
 ABOUT = "about"  # Arena's block that holds the deck's name
+# Decks that some games keep beside the main one, with any words for their cards that can mean nothing else.
+_OTHER_DECKS = {
+    "planar": r"planes?|phenomen(?:on|a)|planechase",
+    "scheme": r"schemes?|archenemy",
+    "contraption": r"contraptions?",
+    "extra": r"extra",
+    "don": r"don!!",
+    **dict.fromkeys(["attraction", "sticker", "dungeon", "rune", "resource", "material", "ride"], ""),
+}
 # The words for each part, with those of Arena's other languages.
 _PARTS = {
     DECK: r"deck(?: ?list)?|main(?: ?deck| ?board)?|mazo|mazzo|baralho|デッキ|колода|덱|套牌",
     ABOUT: r"about|metadata",
     "sideboard": r"side(?:[- ]?board| deck)?|sb|banquillo|réserve|reserva|サイドボード|сайдборд|사이드보드|备牌",
     "maybeboard": r"maybe(?:[- ]?board)?|wish(?: ?board| ?list)|considering|acquire",
-    "commander": r"commanders?|comandante|commandant|kommandeur|統率者|командир",
+    "commander": r"commanders?|cmdr|comandante|commandant|kommandeur|統率者|командир|oathbreaker|signature spell",
     "companion": r"companions?|compañero|compagnon?|companheiro|gefährte|相棒|спутник",
-    "extra deck": r"extra(?: deck)?",
+    **{f"{kind} deck": rf"{kind}(?:s|!!)?[- ]?deck|{cards or '(?!)'}" for kind, cards in _OTHER_DECKS.items()},
+    "conspiracies": r"conspiracies",
+    "vanguard": r"vanguards?",
     "egg deck": r"(?:digi-?)?eggs?(?: deck)?",
-    "tokens": r"tokens?",
-    "attractions": r"attractions",
-    "stickers": r"stickers",
+    "tokens": r"tokens?|emblems",
+    "attractions": r"attractions?",
+    "stickers": r"stickers?(?: sheets?)?",
     "leader": r"leaders?|legend|hero|identity|investigator",
     "base": r"bases?",
 }
 # The other parts' names are also used for categories within the deck, such as "Tokens" for cards that make them.
-NEVER_CATEGORIES = ("sideboard", "maybeboard", "commander", "companion", "extra deck")
+NEVER_CATEGORIES = ("sideboard", "maybeboard", "commander", "companion", *(f"{kind} deck" for kind in _OTHER_DECKS))
 _TYPE = re.compile(
     r"(?:(?:other )?spell|creature|land|instant|artifact|enchantment|planeswalker|battle|monster|trap|character|event"
     r"|stage|trainer)s?|sorcer(?:y|ies)|instants and sorc\w*\.?|pok[eé]mon|energy",
@@ -53,6 +64,11 @@ class Heading(NamedTuple):
 def part_named(name: str) -> str | None:
     """Return the part of a list that a word such as "Sideboard" stands for, if it stands for one."""
     return next((part for part, words in _PARTS.items() if re.fullmatch(words, name.strip(), re.IGNORECASE)), None)
+
+
+def sounds_like_a_part(name: str) -> bool:
+    """Return whether an unknown heading, such as "Lesson Deck", may stand for cards that are not shuffled in."""
+    return bool(re.search(r"(?:deck|board)$", name, re.IGNORECASE))
 
 
 def is_comment(line: Line) -> bool:
@@ -136,13 +152,15 @@ class _Finder:
             return is_card_type(match["name"])
         if re.search(r"\bdeck ?list\b| :$", self._lines[place].text, re.IGNORECASE):  # a title, or an empty setting
             return False
+        if sounds_like_a_part(match["name"]):
+            return True
         opens_block = not place or self._lines[place].after_blank or is_comment(self._lines[place - 1])
         is_short = len(match["name"].split()) <= _LONGEST_CATEGORY
         return is_card_type(match["name"]) or (is_short and (opens_block or not self._has_blank_lines))
 
     def _counts_a_part(self, place: int, heading: Heading) -> bool:
         """Tell "15 Sideboard" from a card. Other words, as in "1 Commander" or "3 Tokens", are cards."""
-        if not re.fullmatch(r"side(?: ?board| deck)|main(?: ?deck| ?board)", heading.name, re.IGNORECASE):
+        if not heading.part or not sounds_like_a_part(heading.name) or heading.name.lower() == DECK:
             return False
         if leading_count(self._lines[place].text) and not self._cards_below(place):
             raise self._lines[place].error("has no cards below it; list them, or remove the line")

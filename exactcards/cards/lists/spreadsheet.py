@@ -5,7 +5,7 @@ from collections import Counter
 
 from exactcards.cards.lists.deck_list import Entry
 from exactcards.cards.lists.entries import read_count
-from exactcards.cards.lists.headings import DECK, NEVER_CATEGORIES, part_named
+from exactcards.cards.lists.headings import DECK, NEVER_CATEGORIES, part_named, sounds_like_a_part
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.text.csv_input import Row, Sheet, find_sheet
 
@@ -81,6 +81,7 @@ def _left_out(row: Row, sheet: Sheet) -> str:
             return flag
     board = row.cells.get("board", "").split(",")[0]
     names_parts = sheet.headings.get("board", "").casefold() in ("board", "zone") or "board" in board.casefold()
+    names_parts = names_parts or sounds_like_a_part(board)
     if board and names_parts and not part_named(board):
         raise ExactCardsError(f"line {row.line}: {shown(board)} is no known part of a list; write Main or Sideboard")
     # Of several categories, the first says where the card is.
