@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 import sympy
 
+from exactcards.numbers.assumptions import NotNegative
 from exactcards.numbers.cancelling import as_a_ratio
-from exactcards.numbers.conditions import Condition, NotNegative, at_least, branch, conjuncts, stated
+from exactcards.numbers.conditions import Condition, at_least, branch, conjuncts, stated
 from exactcards.numbers.exact import exact, is_ratio
 from exactcards.numbers.formulas import as_text
 from exactcards.runtime.errors import ExactCardsError, shown

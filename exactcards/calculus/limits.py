@@ -15,8 +15,9 @@ from exactcards.calculus.common import (
 )
 from exactcards.calculus.recurrent import sequence_limit
 from exactcards.calculus.summation import summation
+from exactcards.numbers.assumptions import NotNegative
 from exactcards.numbers.cancelling import factored
-from exactcards.numbers.conditions import Condition, NotNegative, conditional, conjuncts
+from exactcards.numbers.conditions import Condition, conditional, conjuncts
 from exactcards.numbers.exact import answer, is_ratio
 from exactcards.numbers.identity import same_formula
 from exactcards.numbers.sums import FiniteSum, SumOverRoots

@@ -15,18 +15,9 @@ from exactcards.calculus.common import (
 )
 from exactcards.calculus.recurrent import endless_sum
 from exactcards.numbers import elementary
+from exactcards.numbers.assumptions import Assumption, NotNegative, Whole
 from exactcards.numbers.cancelling import simplified
-from exactcards.numbers.conditions import (
-    Assumption,
-    Condition,
-    NotNegative,
-    Whole,
-    at_least,
-    branch,
-    can_be_large,
-    conditional,
-    conjuncts,
-)
+from exactcards.numbers.conditions import Condition, at_least, branch, can_be_large, conditional, conjuncts
 from exactcards.numbers.exact import answer, exact, is_symbolic, is_whole, whole
 from exactcards.numbers.identity import told_apart
 from exactcards.numbers.substituting import added_up, substituted

@@ -7,6 +7,7 @@ from flint import fmpq, fmpz
 
 from exactcards.numbers import certain
 from exactcards.numbers.exact import Number, exact, from_fraction, is_rational, is_symbolic, to_fraction, whole
+from exactcards.numbers.guarded import Guarded, assumptions_of, guarded, plain
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
@@ -26,7 +27,8 @@ def _rational(operation: str, a: Number, b: Number) -> Number:
     if (bits := x.height_bits() + y.height_bits()) > _SMALL_BITS:
         meter().bits(bits)
         meter().tick()
-    return from_fraction(x + y if operation == "+" else x * y if operation == "*" else x / y)
+    result = from_fraction(x + y if operation == "+" else x * y if operation == "*" else x / y)
+    return guarded(result, assumptions_of(a, b)) if isinstance(a, Guarded) or isinstance(b, Guarded) else result
 
 
 def add(a: Number, b: Number) -> Number:
@@ -71,6 +73,8 @@ def power(base: Number, exponent: Number) -> Number:
     >>> power(2, -2), power(4, sympy.Rational(1, 2))
     (1/4, 2)
     """
+    if isinstance(base, Guarded) or isinstance(exponent, Guarded):
+        return exact(guarded(power(exact(plain(base)), exact(plain(exponent))), assumptions_of(base, exponent)))
     is_fractional = not isinstance(exponent, int) and exponent.is_number and exponent.is_noninteger
     if is_fractional and not is_symbolic(base) and certain.sign(base) < 0:
         raise ExactCardsError(f"{shown(base)} is negative, so its power {exponent} is not a real number")

@@ -1,9 +1,9 @@
 """Where a formula holds.
 
-A formula with a condition is a sympy Piecewise of one piece. Conditions are of two sorts. A *stated* one, such as
-``n <= 52``, is printed with the formula and reaches Python callers. An *assumption* goes without saying: a count is
-whole, and no count or probability is negative. Formulas keep their assumptions only while a query runs, so that
-``.subs`` can refuse values that break them, and a Python caller still gets a plain ratio of polynomials.
+Conditions are of two sorts. A *stated* one, such as ``n <= 52``, is printed with the formula, which is then a sympy
+Piecewise of one piece. An *assumption* goes without saying: a count is whole, no probability is negative, and nothing
+was divided by 0. While a query runs, a formula has its assumptions in that Piecewise too, where they outlast any
+function that is applied to it. A Python caller gets a `guarded` formula, and a plain number is always a guarded one.
 """
 
 from collections import defaultdict
@@ -11,11 +11,12 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, TypeAlias
 
 import sympy
-from sympy.logic.boolalg import BooleanFunction
 
+from exactcards.numbers.assumptions import Assumption, NotNegative, Whole
+from exactcards.numbers.guarded import assumptions_of, guarded, plain
 from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError
 
@@ -24,46 +25,8 @@ Condition: TypeAlias = sympy.logic.boolalg.Boolean
 _keeping: ContextVar[bool] = ContextVar("keeping assumptions", default=False)
 
 
-class Assumption(BooleanFunction):
-    """A condition on one expression. `demand` words it, with {} for the expression."""
-
-    demand: ClassVar[str]
-
-
-class NotNegative(Assumption):
-    demand = "{} is not negative"
-
-    @classmethod
-    def eval(cls, value: sympy.Expr) -> Condition | None:
-        return sympy.S(bool(value.is_extended_nonnegative)) if value.is_number else None
-
-
-class Whole(Assumption):
-    demand = "the count {} is a whole number"
-
-    @classmethod
-    def eval(cls, value: sympy.Expr) -> Condition | None:
-        return sympy.S(bool(value.is_integer or value is sympy.oo)) if value.is_number else None
-
-
-class Possible(Assumption):
-    demand = "the event in given= can happen, for which {} must not be 0"
-
-    @classmethod
-    def eval(cls, value: sympy.Expr) -> Condition | None:
-        return sympy.S(not value.is_zero) if value.is_number else None
-
-
-class Converges(Assumption):
-    demand = "its series converges, for which {} must be above 0"
-
-    @classmethod
-    def eval(cls, value: sympy.Expr) -> Condition | None:
-        return sympy.S(bool(value.is_positive)) if value.is_number else None
-
-
 def keeping_assumptions(keep: bool) -> AbstractContextManager[None]:
-    """Say whether the formulas that are made inside keep their assumptions."""
+    """Say whether the formulas that are made inside are for a query, and so have their assumptions in a Piecewise."""
     return setting(_keeping, keep)
 
 
@@ -79,6 +42,9 @@ def is_conditional(value: object) -> bool:
 
 def branch(formula: sympy.Expr) -> tuple[sympy.Expr, Condition]:
     """Return a formula and the condition under which it holds, which may be plain truth."""
+    if assumed := assumptions_of(formula):
+        inner, holds = branch(plain(formula))
+        return inner, all_of([holds, *assumed])
     formula = sympy.S(formula) if isinstance(formula, int) else formula
     pieces = list(filter(is_conditional, formula.atoms(sympy.Piecewise)))
     if not pieces:
@@ -88,16 +54,32 @@ def branch(formula: sympy.Expr) -> tuple[sympy.Expr, Condition]:
 
 
 def conditional(formula: sympy.Expr, conditions: Iterable[Condition]) -> Any:
-    """Return a formula that holds under some conditions. A plain number needs no assumptions."""
-    conditions = list(conditions)
+    """Return a formula that holds under some conditions."""
+    conditions = [*conditions, *assumptions_of(formula)]
     if not conditions:
         return formula
     holds = all_of(conditions)
     if holds is sympy.false:
         raise ExactCardsError("no values of the symbols meet all the conditions of this formula; check the counts")
-    if not _keeping.get() or not sympy.S(formula).free_symbols:
-        holds = stated(holds)
-    return formula if holds is sympy.true else sympy.Piecewise((formula, holds), evaluate=False)
+    is_a_number = not sympy.S(formula).free_symbols and stated(holds) is sympy.true
+    return _in_one_piece(formula, holds) if _keeping.get() and not is_a_number else _guarded(formula, holds)
+
+
+def _in_one_piece(formula: sympy.Expr, holds: Condition) -> Any:
+    return formula if holds is sympy.true else sympy.Piecewise((plain(formula), holds), evaluate=False)
+
+
+def _guarded(formula: sympy.Expr, holds: Condition) -> Any:
+    assumed = [part for part in conjuncts(holds) if isinstance(part, Assumption)]
+    return guarded(_in_one_piece(formula, stated(holds)), assumed)
+
+
+def derived_from(source: object, formula: sympy.Expr) -> Any:
+    """Return a formula with the assumptions of a guarded one, in the form that they have in a query or in Python."""
+    if _keeping.get() and sympy.S(formula).free_symbols:
+        inner, holds = branch(formula)
+        return conditional(inner, [holds, *assumptions_of(source)])
+    return guarded(formula, assumptions_of(source))
 
 
 def stated(condition: Condition) -> Condition:
@@ -106,11 +88,10 @@ def stated(condition: Condition) -> Condition:
 
 
 def without_assumptions(value: object) -> Any:
-    """Return a formula with only its stated conditions. Any other value is returned as it is."""
+    """Return a formula for a Python caller, in which only the stated conditions show. Other values stay as they are."""
     if not isinstance(value, sympy.Expr) or not value.has(Assumption):
         return value
-    inner, holds = branch(value)
-    return conditional(inner, conjuncts(stated(holds)))
+    return _guarded(*branch(value))
 
 
 @dataclass

@@ -11,7 +11,9 @@ import sympy
 from flint import fmpq, fmpz
 from sympy.logic.boolalg import BooleanAtom
 
-from exactcards.numbers.conditions import NotNegative, branch, conditional
+from exactcards.numbers.assumptions import Weight
+from exactcards.numbers.conditions import branch, conditional, derived_from
+from exactcards.numbers.guarded import Guarded, plain
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
@@ -31,6 +33,8 @@ def exact(value: object, what: str = "a number") -> Number:
     if type(value) is int:
         return value
     if isinstance(value, sympy.Expr):
+        if isinstance(value, Guarded):
+            return derived_from(value, exact(plain(value), what))
         if value.is_Rational:
             return value.p if value.q == 1 else value
         if value.has(sympy.nan, sympy.zoo):
@@ -120,7 +124,7 @@ def is_whole(formula: sympy.Expr) -> bool:
 
 def whole(value: object, what: str, least: int | None = 0) -> int:
     """Return a user's whole number, which must be at least `least` unless that is None."""
-    number = exact(value, what)
+    number = exact(plain(value), what)
     if type(number) is not int or isinstance(value, bool) or (least is not None and number < least):
         bound = "" if least is None else f" of {least} or more"
         raise ExactCardsError(f"{what} must be a whole number{bound}, not {shown(value)}")
@@ -142,7 +146,7 @@ def amount(value: object, what: str) -> Number:
         )
     elif sympy.S(number).could_extract_minus_sign() and sympy.posify(number)[0].is_negative:
         raise ExactCardsError(f"{what} is {number}, which is negative; drop the minus sign")
-    return number if is_rational(number) else conditional(number, [holds, NotNegative(number)])
+    return number if is_rational(number) else conditional(number, [holds, Weight(number)])
 
 
 def copies(value: object, what: str) -> Number:

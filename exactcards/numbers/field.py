@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import compress
 from math import comb, prod
 from typing import TypeAlias, final
@@ -15,9 +16,11 @@ from typing import TypeAlias, final
 import sympy
 from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
-from exactcards.numbers.conditions import Condition, conditional, conjuncts, is_conditional
+from exactcards.numbers.assumptions import NotZero, Weight
+from exactcards.numbers.conditions import Condition, branch, conditional, conjuncts, is_conditional
 from exactcards.numbers.exact import Number, allow_printing, answer, exact, from_fraction
 from exactcards.numbers.factoring import factors
+from exactcards.numbers.guarded import Guarded
 from exactcards.runtime.limits import meter
 
 _STATES_PER_TERM = 40  # FLINT cannot be interrupted, so a polynomial's terms are capped well below the states
@@ -54,7 +57,8 @@ def _require_terms(count: int) -> None:
 class RationalFunction:
     """A ratio of integer polynomials in lowest terms. It mixes freely with ints and FLINT fractions.
 
-    `conditions` are those of all the formulas that went into it.
+    `conditions` are those of all the formulas that went into it. Where it has weights, they also say that nothing was
+    divided by 0, which lowest terms may hide: a loop that is left with chance p ends with chance p/p.
     """
 
     __slots__ = ("bottom", "conditions", "top")
@@ -121,13 +125,13 @@ class RationalFunction:
     def __rtruediv__(self, other: Scalar) -> RationalFunction:
         if not self:
             raise ZeroDivisionError("division by zero")
-        return RationalFunction(self.bottom, self.top, self.conditions) * other
+        return RationalFunction(self.bottom, self.top, self.conditions.union(not_zero(self))) * other
 
     def __pow__(self, power: int) -> Scalar:
         if power < 0:
             return (1 / self) ** -power
         if power == 0:
-            return fmpq(1)
+            return provided(1, self.conditions) if self.conditions else fmpq(1)
         degree = power * int(self.top.total_degree() + self.bottom.total_degree())
         if degree > 1000:  # the coefficients grow with the degree
             _require_terms(degree * degree // 1000)
@@ -211,6 +215,9 @@ def scalar(value: Number) -> Scalar:
     """Return an exact number or formula as an element of the field."""
     if isinstance(value, int):
         return fmpq(value)
+    if isinstance(value, Guarded):
+        formula, holds = branch(value)
+        return provided(scalar(formula), [holds])
     if value.is_Rational:
         return fmpq(value.p, value.q)
     if value.is_Add:
@@ -223,6 +230,9 @@ def scalar(value: Number) -> Scalar:
         formula, holds = value.args[0]
         return provided(scalar(formula), [holds])
     return RationalFunction.generator(value)
+
+
+_as_scalar = lru_cache(100)(scalar)
 
 
 def int_or_scalar(value: Number) -> Scalar:
@@ -256,6 +266,22 @@ def coefficients_in(value: Scalar, x: sympy.Expr) -> tuple[list[Scalar], list[Sc
 def conditions_of(value: Scalar) -> Iterable[Condition]:
     """Return the conditions under which an element of the field holds. A plain number has none."""
     return value.conditions if isinstance(value, RationalFunction) else ()
+
+
+def not_zero(value: Scalar) -> list[Condition]:
+    """Return the conditions under which a chance, or a sum of weights, is not 0. Counts state their own.
+
+    It can be 0 only where some weight is. In one symbol, only the factors that it shares with a weight matter.
+    """
+    if type(value) is not RationalFunction or value.top.is_constant():
+        return []
+    weights, top = [c.args[0] for c in value.conditions if type(c) is Weight], value.top
+    symbols = RationalFunction(top, top**0).generators()
+    if len(symbols) == 1 and weights and all(weight.free_symbols == symbols for weight in weights):
+        shared = (own.gcd(other) for own, _, other, _ in map(value._with, map(_as_scalar, weights)))
+        return [NotZero(_expression(factor)) for factor in shared if not factor.is_constant()]
+    is_positive = symbols <= set(weights) and min(top.coeffs()) > 0 and not any(top.monoms()[-1])
+    return [NotZero(_expression(top))] if weights and not is_positive else []
 
 
 def provided(value: Scalar, conditions: Iterable[Condition]) -> Scalar:

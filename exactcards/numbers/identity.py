@@ -7,8 +7,9 @@ from typing import NamedTuple
 import sympy
 
 from exactcards.numbers import certain
+from exactcards.numbers.assumptions import Whole
 from exactcards.numbers.cancelling import cancelled, simplified, simplified_by_sympy
-from exactcards.numbers.conditions import Condition, Whole, branch, conjuncts
+from exactcards.numbers.conditions import Condition, branch, conjuncts
 from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import Number, is_ratio, is_rational
 from exactcards.numbers.substituting import substituted

@@ -8,12 +8,21 @@ import sympy
 
 from exactcards.numbers import arithmetic, certain, elementary
 from exactcards.numbers.algebraic import reduced
-from exactcards.numbers.conditions import Assumption, Condition, conditional, conjuncts, is_conditional, stated
+from exactcards.numbers.assumptions import Assumption, NotZero, OutsideRange
+from exactcards.numbers.conditions import (
+    Condition,
+    branch,
+    conditional,
+    conjuncts,
+    derived_from,
+    is_conditional,
+    stated,
+)
 from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import Number, exact, is_rational, is_symbolic, whole
 from exactcards.numbers.formulas import as_text
+from exactcards.numbers.guarded import Guarded, plain
 from exactcards.numbers.sums import FiniteSum, unused_symbol
-from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 
 _GUARDED: dict[type, Callable[..., Number]] = {
@@ -29,13 +38,9 @@ _GUARDED: dict[type, Callable[..., Number]] = {
 }
 
 
-class OutsideRange(ExactCardsError):
-    """Values that break a condition of a formula."""
-
-
 def _outside(broken: Condition, holds: Condition) -> OutsideRange:
     demand = broken.demand.format(as_text(broken.args[0])) if isinstance(broken, Assumption) else as_text(stated(holds))
-    return OutsideRange(f"the formula holds only if {demand}; pass other values")
+    return OutsideRange.of(demand)
 
 
 class _Substitution:
@@ -70,8 +75,8 @@ class _Substitution:
         return part.func(*args)
 
     def _within_conditions(self, formula: sympy.Expr, holds: Condition) -> Any:
-        # A stated condition is tried first, since it makes the more helpful message.
-        for condition in sorted(conjuncts(holds), key=lambda condition: isinstance(condition, Assumption)):
+        # A stated condition makes the most helpful message, and one about a divisor the least.
+        for condition in sorted(conjuncts(holds), key=lambda c: (isinstance(c, Assumption), type(c) is NotZero)):
             if self(condition) is sympy.false:
                 raise _outside(condition, holds)
         return conditional(self(formula), [now for now in map(self, conjuncts(holds)) if now is not sympy.true])
@@ -100,4 +105,9 @@ def added_up(
 
 def substituted(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Number:
     """Return a formula with all values put in at once. Where it is undefined for them, raise."""
-    return formula if is_rational(formula) else reduced(exact(_Substitution(values)(formula), "the formula"))
+    if isinstance(formula, Guarded):
+        formula = sympy.Piecewise(branch(formula), evaluate=False)
+    if is_rational(formula):
+        return formula
+    result = exact(_Substitution(values)(formula), "the formula")
+    return derived_from(result, reduced(exact(plain(result)))) if isinstance(result, Guarded) else reduced(result)

@@ -11,7 +11,8 @@ from itertools import permutations
 import sympy
 
 from exactcards.numbers.algebraic import reduced
-from exactcards.numbers.conditions import Condition, NotNegative, all_of, conditional, conjuncts, has_both_signs
+from exactcards.numbers.assumptions import NotNegative
+from exactcards.numbers.conditions import Condition, all_of, conditional, conjuncts, has_both_signs
 from exactcards.numbers.exact import answer
 from exactcards.numbers.field import RationalFunction, Scalar, expression
 

@@ -1,32 +1,22 @@
 """The questions: P, E, variance, distribution, ways and generating_function. Separate models are independent."""
 
 from collections.abc import Iterable
-from functools import cmp_to_key
 from math import prod
 
 import sympy
 
-from exactcards.numbers import certain
-from exactcards.numbers.algebraic import in_flint, real_roots
-from exactcards.numbers.conditions import (
-    Condition,
-    Converges,
-    Possible,
-    Whole,
-    conjuncts,
-    has_both_signs,
-    keeping_assumptions,
-)
-from exactcards.numbers.digits import is_real
+from exactcards.numbers.assumptions import Possible, Whole
+from exactcards.numbers.conditions import Condition, conditional, conjuncts, has_both_signs, keeping_assumptions
 from exactcards.numbers.exact import answer, exact, is_rational
-from exactcards.numbers.field import RationalFunction, Scalar, divide, expression, scalar
+from exactcards.numbers.field import RationalFunction, Scalar, conditions_of, divide, expression, not_zero, scalar
 from exactcards.numbers.substituting import substituted
 from exactcards.numbers.writing import whole_parts, written
 from exactcards.questions import terms
+from exactcards.questions.convergence import convergence
 from exactcards.questions.distribution import Distribution, Tail
 from exactcards.questions.domains import EVENT
 from exactcards.questions.independent import by_model, conditional_law, generating, impossible, law_of, moments_of
-from exactcards.questions.terms import Node, Term
+from exactcards.questions.terms import Term
 from exactcards.questions.variables import Variable, as_event, as_number, as_variable
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import metered
@@ -55,9 +45,11 @@ def E(x: object, *, given: object = True) -> sympy.Expr:
     with metered():
         x, given = as_number(x), as_event(given, "given=")
         moments = moments_of(x._node, given._node, 1)
-        if len(moments.infinite) > 1:
+        if moments.above and moments.below:
             raise ExactCardsError("this variable can be both oo and -oo, so it has no mean; add a condition")
-        return min(moments.infinite) * sympy.oo if moments.infinite else _answer(moments.first, x, given)
+        if chance := moments.above or moments.below:
+            return _infinite(sympy.oo if moments.above else -sympy.oo, chance, x, given)
+        return _answer(moments.first, x, given)
 
 
 def variance(x: object, *, given: object = True) -> sympy.Expr:
@@ -65,8 +57,8 @@ def variance(x: object, *, given: object = True) -> sympy.Expr:
     with metered():
         x, given = as_number(x), as_event(given, "given=")
         moments = moments_of(x._node, given._node, 2)
-        if moments.infinite:
-            return sympy.oo
+        if chance := moments.above + moments.below:
+            return _infinite(sympy.oo, chance, x, given)
         return _answer(moments.second - moments.first * moments.first, x, given)
 
 
@@ -92,7 +84,10 @@ def distribution(x: object, *, given: object = True, upto: object = None) -> Dis
             bool(value) if x._domain is EVENT and type(value) is int else value: _formula(share, x, given, conditions)
             for value, share in shares.items()
         }
-        return Distribution(chances, x._domain, lambda: E(x, given=given))
+        never = conditional(
+            sympy.S.Zero, [*conditions, *(c for share in shares.values() for c in conditions_of(share))]
+        )
+        return Distribution(chances, never, x._domain, lambda: E(x, given=given))
 
 
 def ways(event: object) -> sympy.Expr:
@@ -123,33 +118,12 @@ def generating_function(x: object, z: object, *, given: object = True) -> sympy.
         x, given, z = as_number(x), as_event(given, "given="), exact(z, "the second argument of generating_function")
         marker = z if isinstance(z, sympy.Symbol) else sympy.Dummy("z")
         found = generating(x._node, given._node, marker)
-        converges = _convergence(x._node, found, marker)
-        conditions = [*_conditions(x, given, [found]), *(converges or [])]
+        conditions = [*_conditions(x, given, [found]), *convergence(x._node, found, marker)]
         if marker is z:
             return written(found, conditions, z)
-        (low, high), size = terms.bounds(x._node), certain.order(abs(z), 1) if is_real(z) else 0
-        if converges is None and size and (high if size > 0 else low) is None:
-            raise ExactCardsError(f"this variable has no bound, so the mean of {z}**x may be infinite; pass a symbol")
         with keeping_assumptions(True):
             formula = written(found, conditions, marker)
         return answer(substituted(formula, {marker: z}))
-
-
-def _convergence(x: Node, function: Scalar, z: sympy.Symbol) -> list[Condition] | None:
-    """Return the conditions on z under which a generating function's series converges, or None if they are unknown.
-
-    The formula has a value where the series has none, too. Since no chance is negative, the series converges up to the
-    least positive root of the denominator (Pringsheim's theorem).
-    """
-    if type(function) is not RationalFunction:
-        return []
-    poles = [factor for factor in function.denominator_factors() if factor.has(z) and factor != z]
-    if any(part.has(z) for part in whole_parts(function)):
-        return None
-    if poles and (terms.bounds(x)[0] is None or any(pole.free_symbols != {z} for pole in poles)):
-        return None
-    roots = [root for pole in poles for root in real_roots(in_flint(pole, z), z) if certain.sign(root) > 0]
-    return [Converges(min(roots, key=cmp_to_key(certain.order)) - abs(z))] if roots else []
 
 
 def _conditions(x: Variable, given: Variable, results: Iterable[Scalar]) -> list[Condition]:
@@ -168,10 +142,22 @@ def _conditions(x: Variable, given: Variable, results: Iterable[Scalar]) -> list
         return found
     counts = {symbol for part in found if isinstance(part, Whole) for symbol in part.free_symbols}
     for factor in chance.numerator_factors():
-        if factor.has(sympy.Piecewise):  # sympy would turn the whole condition inside out
-            continue
-        is_stated = factor.free_symbols <= counts and _worth_stating(factor, ratios)
-        found.append(sympy.Ne(factor, 0) if is_stated else Possible(factor))
+        if factor.has(sympy.Piecewise):
+            found += _possible_in_each_case(factor)
+        elif factor.free_symbols <= counts and _worth_stating(factor, ratios):
+            found.append(sympy.Ne(factor, 0))
+        else:
+            found.append(Possible(factor))
+    return found
+
+
+def _possible_in_each_case(chance: sympy.Expr) -> list[Condition]:
+    """Return the conditions that a chance with several cases is not 0. sympy allows no cases inside a condition."""
+    found, earlier = [], sympy.false
+    for piece, case in sympy.piecewise_fold(chance).args:
+        # Outside its own case a piece may have no value, so only its numerator is looked at.
+        found.append(~case | earlier if piece == 0 else Possible(sympy.together(piece).as_numer_denom()[0]))
+        earlier |= case
     return found
 
 
@@ -182,6 +168,11 @@ def _worth_stating(factor: sympy.Expr, results: list[RationalFunction]) -> bool:
     never_zero = not has_both_signs(factor) and factor.as_coeff_Add()[0] != 0
     in_denominators = bool(results) and all(result.has_in_denominator(scalar(factor)) for result in results)
     return not never_zero and not in_denominators
+
+
+def _infinite(mean: sympy.Expr, chance: Scalar, x: Variable, given: Variable) -> sympy.Expr:
+    """Return ``oo`` or ``-oo``, which a mean is as long as the chance of an infinite value is not 0."""
+    return conditional(mean, [*_conditions(x, given, [chance]), *conditions_of(chance), *not_zero(chance)])
 
 
 def _answer(value: Scalar, x: Variable, given: Variable) -> sympy.Expr:

@@ -54,7 +54,7 @@ def collected(parts: Iterable[tuple[Any, Limits, Moments]], conditions: list[Con
     return {
         value: moments.changed(lambda mean: provided(mean, conditions))
         for value, moments in totals.items()
-        if moments.chance or moments.infinite
+        if moments.chance or moments.above or moments.below
     }
 
 

@@ -49,7 +49,10 @@ def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
 class Distribution(Shown, Mapping[Any, sympy.Expr]):
     """The outcomes that can happen, in order, each with its probability. Looking up another one gives 0."""
 
-    def __init__(self, chances: dict[Any, sympy.Expr], domain: Domain, mean: Callable[[], sympy.Expr]) -> None:
+    def __init__(
+        self, chances: dict[Any, sympy.Expr], zero: sympy.Expr, domain: Domain, mean: Callable[[], sympy.Expr]
+    ) -> None:
+        self._zero = zero  # the chance of any other outcome, under the conditions that the listed chances have
         self._chances = {outcome: chances[outcome] for outcome in _in_order(list(chances), domain)}
         self._domain, self._mean = domain, mean
         self._tail = next((outcome for outcome in chances if type(outcome) is Tail), None)
@@ -58,7 +61,7 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
     def _changed(self, change: Callable[[Any], object]) -> "Distribution":
         """Return the distribution with a function applied to each outcome, each probability and the mean."""
         chances = {change(outcome): change(chance) for outcome, chance in self._chances.items()}
-        return Distribution(chances, self._domain, lambda: change(self._mean()))
+        return Distribution(chances, change(self._zero), self._domain, lambda: change(self._mean()))
 
     def _key(self, outcome: object) -> Any:
         if self._tail and (outcome is self._tail or outcome in (self._tail, repr(self._tail))):
@@ -74,7 +77,7 @@ class Distribution(Shown, Mapping[Any, sympy.Expr]):
         return key
 
     def __getitem__(self, outcome: object) -> sympy.Expr:
-        return self._chances.get(self._key(outcome), sympy.S.Zero)
+        return self._chances.get(self._key(outcome), self._zero)
 
     def __contains__(self, outcome: object) -> bool:
         try:

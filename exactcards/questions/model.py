@@ -29,47 +29,51 @@ class Law(NamedTuple):
 class Moments(NamedTuple):
     """The means of 1, x and x² over some outcomes, each counted as 0 elsewhere.
 
-    `infinite` holds the signs of the infinite values that x takes there, which the means leave out.
+    The means leave out infinite values. `above` and `below` are the chances that x is ``oo`` and ``-oo`` there.
     """
 
     chance: Scalar = 0
     first: Scalar = 0
     second: Scalar = 0
-    infinite: frozenset[int] = frozenset()
+    above: Scalar = 0
+    below: Scalar = 0
 
     @classmethod
     def of(cls, value: object, chance: Scalar = 1) -> "Moments":
         """Return the moments of one value that has the given chance."""
         value = defined(terms.number(value))
         if value is sympy.oo or value is sympy.S.NegativeInfinity:
-            return cls(chance, 0, 0, frozenset([1 if value is sympy.oo else -1]))
+            return cls(chance, above=chance) if value is sympy.oo else cls(chance, below=chance)
         x = int_or_scalar(value)
         return cls(chance, chance * x, chance * x * x)
 
     @classmethod
     def merged(cls, parts: Iterable["Moments"]) -> "Moments":
         """Return the moments over the union of separate sets of outcomes."""
-        chances, firsts, seconds, signs = zip(cls(), *parts, strict=True)
-        return cls(add_up(chances), add_up(firsts), add_up(seconds), frozenset().union(*signs))
+        return cls(*map(add_up, zip(cls(), *parts, strict=True)))
 
     def plus(self, other: "Moments", order: int = 2) -> "Moments":
         """Return the moments of the sum with an independent variable, up to the given order."""
         a, b = self, other
         second = a.second * b.chance + 2 * a.first * b.first + a.chance * b.second if order > 1 else 0
         first = a.first * b.chance + a.chance * b.first
-        return Moments(a.chance * b.chance, first, second, a.infinite | b.infinite)
+        # An outcome in which both are infinite counts twice. All that matters is when these chances are 0.
+        above, below = (x * b.chance + a.chance * y if x or y else 0 for x, y in zip(a[3:], b[3:], strict=True))
+        return Moments(a.chance * b.chance, first, second, above, below)
 
     def times(self, factor: Any) -> "Moments":
         """Return the moments of a multiple of the variable."""
-        if self.infinite and not sympy.S(factor).is_number:
+        if (self.above or self.below) and not sympy.S(factor).is_number:
             raise ExactCardsError(f"the mean is infinite, and the sign of {factor} is unknown; give it a value")
         f = scalar(factor)
-        signs = frozenset(sign if factor > 0 else -sign for sign in self.infinite)
-        return Moments(self.chance, self.first * f, self.second * f * f, signs)
+        infinite = (self.below, self.above) if (self.above or self.below) and factor < 0 else (self.above, self.below)
+        return Moments(self.chance, self.first * f, self.second * f * f, *infinite)
 
     def changed(self, change: Callable[[Scalar], Scalar]) -> "Moments":
         """Return the moments with each mean changed in the same linear way."""
-        return Moments(change(self.chance), change(self.first), change(self.second), self.infinite)
+        return Moments(
+            change(self.chance), change(self.first), change(self.second), *(x and change(x) for x in self[3:])
+        )
 
     def weighted(self, weight: Scalar) -> "Moments":
         """Return the moments with all chances multiplied by a weight."""

@@ -15,7 +15,8 @@ from typing import NamedTuple, cast
 
 import sympy
 
-from exactcards.numbers.conditions import Condition, Whole, at_least, can_be_large
+from exactcards.numbers.assumptions import Whole
+from exactcards.numbers.conditions import Condition, at_least, can_be_large
 from exactcards.numbers.exact import Number, exact, is_rational, is_symbolic, is_whole
 from exactcards.questions import terms
 from exactcards.questions.substitution import rewrite, substitute

@@ -50,6 +50,7 @@ class GraphSolver:
         field, elements = construct_domain(plain, field=True)
         chance = {(i, j): p for (i, j, _), p in zip(edges, elements, strict=False)}
         x = dict.fromkeys(self._graph, field.zero) | dict(zip(source, elements[len(edges) :], strict=True))
+        conditions = sum(0 * value for value in given if isinstance(value, RationalFunction))  # a 0 that holds them all
         for members in self._components:
             gauge.tick()
             size, place = len(members), {state: k for k, state in enumerate(members)}
@@ -59,12 +60,14 @@ class GraphSolver:
                 if j in place:
                     matrix[place[j]][place[i]] = matrix[place[j]].get(place[i], field.zero) - chance[i, j]
             with gauge.watching() if size > 1 else nullcontext():
-                solved = DomainMatrix.from_dod(matrix, (size, size + 1), field).rref()[0].to_dod()
+                system = DomainMatrix.from_dod(matrix, (size, size + 1), field)
+                solved = system.rref()[0].to_dod()
+                if isinstance(conditions, RationalFunction):  # the solution holds only where it is the only one
+                    conditions /= scalar(field.to_sympy(system[:, :size].det())) + conditions
             x |= {state: solved[k].get(size, field.zero) for state, k in place.items()}
             for i, j in self._graph.out_edges(members):
                 if j not in place:
                     x[j] += x[i] * chance[i, j]
-        conditions = sum(0 * value for value in given if isinstance(value, RationalFunction))  # a 0 that holds them all
         return Flow([scalar(field.to_sympy(x[state])) + conditions for state in self._graph], 1)
 
 

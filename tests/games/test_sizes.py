@@ -12,7 +12,6 @@ import sympy
 from random_questions import choice, random_event, random_number
 
 from exactcards import E, ExactCardsError, P, deal, deal_until, distribution, evaluate, method, variance, ways
-from exactcards.numbers.conditions import branch
 from exactcards.numbers.formulas import as_text
 from exactcards.numbers.python_source import as_python
 from exactcards.numbers.substituting import OutsideRange, substituted
@@ -223,7 +222,7 @@ def test_later_draws_and_ways():
     for size in range(7):
         assert formula.subs(k, size) == P((first.count("land") >= 2) & ((first + first.then(size)).count("x") >= 1))
     assert counted.subs(k, 3) == ways(deal({"x": 2, "other": 4}, 3, 2)[0].count("x") == 1)
-    assert branch(formula)[1] == (k <= 6)
+    assert formula.args[0].cond == (k <= 6)
 
 
 def test_two_deals_are_independent():

@@ -18,7 +18,7 @@ from exactcards.numbers import arithmetic, certain, elementary
 from exactcards.numbers.algebraic import real_roots
 from exactcards.numbers.conditions import Condition, at_least, branch
 from exactcards.numbers.exact import Number, exact, is_symbolic, is_whole
-from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, provided, scalar, whole_binomial
+from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, not_zero, provided, scalar, whole_binomial
 from exactcards.numbers.writing import written
 from exactcards.questions.counts import Count, polynomial_moments
 from exactcards.questions.model import Moments
@@ -62,11 +62,11 @@ class Added(Count):
     def _coefficient(self, n: Number, steps: int) -> Scalar:
         """Return a coefficient of f^n. Each follows from the earlier ones, since f (f^n)' = n f' f^n."""
         chances, found = self._by_steps(), list[Scalar]([1])
-        power = int_or_scalar(n)
+        power, none = int_or_scalar(n), scalar(_plain(chances[0]))  # it cancels, and so may be 0
         for k in range(1, steps + 1):
             meter().tick()
             parts = ((power * j - k + j) * chance * found[k - j] for j, chance in chances.items() if 0 < j <= k)
-            found.append(divide(add_up(parts), k * chances[0]))
+            found.append(divide(add_up(parts), k * none))
         return found[-1] * _power(chances[0], n)
 
     def _as_trials(self) -> tuple[int, Scalar] | None:
@@ -130,15 +130,19 @@ class Added(Count):
         if self._is_numeric:
             return scalar(arithmetic.power(self._least_root, self._first))
         is_certain = _solved(_plain(self._mean_children) <= 1)
+        # Items that each add exactly one never run out, though on average they add no more than one.
+        may_add_one = any(more == 1 or is_symbolic(more) for more in self._children)
+        can_end = not_zero(self._children[0]) if may_add_one else []
         if not self._children.keys() <= {0, 1, 2, 3}:
-            return provided(1, [is_certain])
+            return provided(1, [is_certain, *can_end])
         # Dividing f(s) - s by s - 1 leaves a s² + b s - c.
         c, _, two, a = (_plain(self._children.get(more, 0)) for more in range(4))
         if a == two == 0:
-            return 1
+            return provided(1, can_end)
         b = two + a
         root = _plain(scalar(c / b)) if a == 0 else (elementary.sqrt(_plain(scalar(b * b + 4 * a * c))) - b) / (2 * a)
-        return scalar(sympy.Piecewise((1, is_certain), (root**self._first, True)))
+        ends = scalar(sympy.Piecewise((1, is_certain), (root**self._first, True)))
+        return provided(ends, not_zero(add_up(p for more, p in self._children.items() if more != 1)))
 
     def usual_moments(self, x: Node, order: int) -> Moments:
         if type(x) is not Term or self._first == 0 or 0 not in self._children:
@@ -152,7 +156,8 @@ class Added(Count):
         mean = add_up(int_or_scalar(more) * chance for more, chance in given_an_end.items())
         spread = add_up(int_or_scalar(more) ** 2 * chance for more, chance in given_an_end.items()) - mean * mean
         if not mean - 1:  # they surely run out, but take infinitely long on average
-            return Moments(1, 0, 0, frozenset([1])).times(polynomial.LC())
+            varies = [*self.has_items(), *not_zero(self._children[0])]
+            return Moments(1, above=provided(1, varies)).times(polynomial.LC())
         first, ends = int_or_scalar(self._first), _power(q, self._first)
         ends = provided(ends, [] if self._is_numeric else [_solved(_plain(mean) < 1)])
         added = divide(first * mean, 1 - mean)

@@ -9,7 +9,7 @@ from exactcards.games.branching.formulas import Added
 from exactcards.games.branching.rules import BranchingRules
 from exactcards.numbers.conditions import Condition, all_of, are_counts
 from exactcards.numbers.exact import Number, is_symbolic
-from exactcards.numbers.field import Scalar, add_up, conditions_of, scalar
+from exactcards.numbers.field import Scalar, add_up, conditions_of, provided, scalar
 from exactcards.process.pairing import plus
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments, power_of, refuse_unbounded, settled_from
@@ -86,7 +86,10 @@ class BranchingModel(ProcessModel):
             found = added.moments(*halves(finite), order)
             if never := 1 - add_up(moments.chance for moments in found.values()):
                 number, value = halves(endless)
-                found[value] = Moments.merged([found.get(value, Moments()), Moments.of(number, never)])
+                part = Moments.of(number, never)
+                if part.above or part.below:  # with no first item the total is 0
+                    part = part.weighted(provided(1, added.has_items()))
+                found[value] = Moments.merged([found.get(value, Moments()), part])
             return found
 
     def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import sympy
 
 from exactcards.games.chain.exactly_n import law_by_generating_function
+from exactcards.numbers.conditions import Condition
 from exactcards.numbers.exact import Number, exact, is_rational
-from exactcards.numbers.field import Scalar, divide, int_or_scalar
+from exactcards.numbers.field import Scalar, conditions_of, divide, int_or_scalar, not_zero, provided
 from exactcards.process.graph import Graph, Rows
 from exactcards.process.pairing import Paired, plus
 from exactcards.process.steps import Chance, Process, Stop
@@ -40,6 +41,7 @@ class Never:
 
 never = Never()
 END = "end"
+_INFINITE = sympy.oo, -sympy.oo
 
 
 class Rewards:
@@ -128,6 +130,25 @@ class ChainModel(Model):
             )
         return signs.pop() * sympy.oo if signs else 0
 
+    @cached_property
+    def _is_a_chain(self) -> set[Condition]:
+        """The conditions of all the probabilities, whether or not a question comes to them."""
+        return {condition for row in self.rows for p in row.values() for condition in conditions_of(p)}
+
+    def _one_where_valid(self, *nodes: Node) -> Scalar:
+        """Return 1, under the conditions that answers about some nodes need.
+
+        `_beyond` takes it that a chain which circles for ever keeps coming back to each reward on its way. That stays
+        so as long as no step from a state without a reward has chance 0.
+        """
+        found, closed = set(self._is_a_chain), self.solver.closed
+        for total in filter(self.is_running_total, terms.leaves(terms.together(*nodes))) if found else ():
+            rewards = total.key.values
+            paying = {closed[i][0] for i in closed if rewards[i]}
+            unpaid = [i for i in closed if closed[i][0] in paying and not rewards[i]]
+            found.update(condition for i in unpaid for p in self.rows[i].values() for condition in not_zero(p))
+        return provided(1, found)
+
     def _with_totals_merged(self, question: Node) -> Node:
         return merge_sums(
             question,
@@ -196,7 +217,9 @@ class ChainModel(Model):
             return law_by_generating_function(self, merged, total)
         unfolded = self._unfolded(question, to_the_end=False)
         values, scale = unfolded.solver.visits
-        return Law(gather((result, values[i]) for i, result in unfolded.results.items()), scale)
+        return Law(
+            gather((result, values[i]) for i, result in unfolded.results.items()), scale * self._one_where_valid(merged)
+        )
 
     def _totals_and_rest(self, x: Node) -> tuple[list[tuple[Term, Number]], Node]:
         """Return the multiples of totals in a sum, and the rest of it. There are none if the rest has a total too."""
@@ -217,6 +240,7 @@ class ChainModel(Model):
         rows = [{j: p * mark for j, p in row.items()} for row, mark in zip(unfolded.rows, marks, strict=True)]
         with meter().task("working out the generating function", "ask for the mean, or for the first few chances"):
             values, scale = solver_for(rows).visits
+        scale *= self._one_where_valid(self._with_totals_merged(x), by)
         return gather(
             (group, divide(values[i], scale) * power(shift) * power(self._beyond(rewards, origins[i])))
             for i, (shift, group) in cast(dict[int, tuple[Node, Node]], unfolded.results).items()
@@ -231,7 +255,8 @@ class ChainModel(Model):
             found = defaultdict(list)
             for (shift, group), moments in self._total_moments(unfolded, self._combined(totals), order).items():
                 found[group].append(moments.plus(Moments.of(shift), order))
-            self._moments[key] = {group: Moments.merged(parts) for group, parts in found.items()}
+            one = self._one_where_valid(self._with_totals_merged(x), by)
+            self._moments[key] = {group: Moments.merged(parts).weighted(one) for group, parts in found.items()}
         return self._moments[key]
 
     def _total_moments(self, unfolded: _Unfolded, rewards: Sequence[Number], order: int) -> dict[Any, Moments]:
@@ -267,7 +292,7 @@ class ChainModel(Model):
             if needed < order:
                 squares = flows[0].weighted((i, r * r) for i, r in gains) if order == 2 else 0
                 sums.append(order * flows[-1].weighted(gains) - squares)
-            endless = {self._beyond(rewards, unfolded.origins[i]) for i in states if unfolded.origins[i] in closed}
-            signs = frozenset(1 if limit > 0 else -1 for limit in endless if limit)
-            found[result] = Moments(sums[0], sums[1], sums[2] if order == 2 else 0, signs)
+            gained = {i: self._beyond(rewards, unfolded.origins[i]) for i in states if unfolded.origins[i] in closed}
+            above, below = (flows[0].weighted((i, int(gained[i] == end)) for i in gained) for end in _INFINITE)
+            found[result] = Moments(sums[0], sums[1], sums[2] if order == 2 else 0, above, below)
         return found

@@ -8,7 +8,8 @@ import sympy
 from flint import fmpq, fmpq_poly
 
 from exactcards.numbers import formulas
-from exactcards.numbers.conditions import Whole, conditional, keeping_assumptions
+from exactcards.numbers.assumptions import Whole
+from exactcards.numbers.conditions import conditional, keeping_assumptions
 from exactcards.numbers.exact import answer, from_fraction, whole
 from exactcards.numbers.substituting import substituted
 from exactcards.questions.game_object import in_queries
