@@ -13,6 +13,7 @@ from exactcards.numbers import arithmetic, cancelling, certain, elementary
 from exactcards.numbers.digits import is_real
 from exactcards.numbers.exact import exact, from_fraction, is_rational, to_fraction, whole
 from exactcards.numbers.field import add_up
+from exactcards.numbers.guarded import assumptions_of, guarded, plain
 from exactcards.numbers.identity import simplest
 from exactcards.query import iterators, operators
 from exactcards.query.f_strings import formatted
@@ -64,7 +65,8 @@ def _elementary(function: Callable[..., object], name: str) -> Callable[..., Any
                 raise ExactCardsError(f"{name} takes a number or a formula, not {kind(number)}")
         if len(more) >= function.__code__.co_argcount:
             raise ExactCardsError(f"{name} was given too many arguments")
-        return on_formulas(function, *(exact(taken(number) + 0) for number in (value, *more)))
+        result = on_formulas(function, *(exact(plain(taken(number)) + 0) for number in (value, *more)))
+        return taken(guarded(result, assumptions_of(value, *more)))
 
     return apply
 
@@ -79,6 +81,8 @@ def _sum(values: Any, start: object = 0) -> Any:
         return sum(values)
     if any(type(value) is Variable for value in values):
         return variables.summed((value, 1) for value in values)
+    if assumptions_of(*values):
+        return reduce(operators.add, values)
     if all(map(is_rational, values)):
         meter().bits(sum({value.denominator: value.denominator.bit_length() for value in values}.values()) // 8)
         return from_fraction(add_up(map(to_fraction, values)))
