@@ -1,6 +1,7 @@
 """The sum of a formula over a range of whole numbers."""
 
 import sympy
+from sympy.core.cache import clear_cache
 
 from exactcards.calculus.common import (
     NotFound,
@@ -23,11 +24,11 @@ from exactcards.numbers.identity import told_apart
 from exactcards.numbers.substituting import added_up, substituted
 from exactcards.numbers.sums import FiniteSum, SumOverRoots
 from exactcards.numbers.writing import with_binomials
-from exactcards.runtime.errors import BudgetError, ExactCardsError
-from exactcards.runtime.limits import meter, metered
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import TooMuchWork, meter, metered
 
 _ADDED_ONE_BY_ONE = 5000  # terms; for more, a closed form is tried first
-_SECONDS = 10  # to look for the closed form of a finite sum, which can as well be left as it is
+_WORK = 8_000_000  # calls, to look for the closed form of a finite sum, which can as well be left as it is
 
 
 def _conditions_throughout(holds: Condition, k: sympy.Symbol, low: sympy.Expr, high: sympy.Expr) -> list[Condition]:
@@ -126,10 +127,11 @@ def _finite(term: sympy.Expr, k: sympy.Symbol, low: sympy.Expr, high: sympy.Expr
     if (harmonic := _in_harmonic_numbers(term, k, low, high)) is not None:
         closed, is_positive = branch(harmonic)
         return conditional(closed, [*holds, is_positive])
+    clear_cache()  # what earlier questions left there would save work, and so could change the answer
     try:
-        with meter().trying_for(_SECONDS):
+        with meter().trying_for(_WORK):
             closed = _closed_form(term, k, low, high)
-    except (NotFound, BudgetError):
+    except (NotFound, TooMuchWork):
         return plain
     return conditional(closed, holds) if told_apart(closed, plain, sympy.And(*holds)) is None else plain
 

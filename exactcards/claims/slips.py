@@ -28,7 +28,7 @@ from exactcards.runtime.limits import meter, metered
 _MOST_LUCK = {2: fmpq(1, 50), 3: fmpq(1, 7)}  # for so many significant digits; one digit is never enough
 _FEWEST_SLIPS = 5  # are counted as tried, since swapped digits stand for several
 _MOST_VARIANTS = 40
-_SECONDS_FOR_A_VARIANT = 10
+_WORK_FOR_A_VARIANT = 10_000_000
 _SAME = fmpq(1, 10**30)  # as a part of a fraction, which a deck with endless copies only comes near
 _ODDS_SLIPS = _ODDS_FOR_N, _N_FOR_ODDS = (
     "this N is the odds against, which are 1 less than the N of 1 in N",
@@ -73,7 +73,7 @@ def _of_the_query(value: fmpq, program: list[str], setting: Setting) -> Iterator
     if 0 < value < 1:
         yield "this is the complement, 1 minus the value", 1 - value
     for attempt in islice(attempts(program, setting.scope), _MOST_VARIANTS):
-        with suppress(ExactCardsError), meter().trying_for(_SECONDS_FOR_A_VARIANT):
+        with suppress(ExactCardsError), meter().trying_for(_WORK_FOR_A_VARIANT):
             words, other = attempt()
             if is_real(other):
                 yield f"this is the value {words}", as_fraction(other)

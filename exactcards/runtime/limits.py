@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from math import inf
+from types import FrameType
 from typing import Any, NoReturn
 
 from exactcards.runtime.context import setting
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 
 _LOOK_EVERY = 0.05  # seconds between looks at the memory in use
+_OURS = "exactcards", "sympy"
 _BITS_PER_MEGABYTE = 4096  # arithmetic on one number cannot be interrupted, so its size is capped
 
 
@@ -45,6 +48,10 @@ def _megabytes_in_use() -> int:
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
+class TooMuchWork(BudgetError):
+    """A search has done all the work that `Meter.trying_for` allowed it."""
+
+
 class _Interruption(BaseException):
     """Carries a refusal out of library code. sympy would catch the refusal itself, which is a ValueError, and go on."""
 
@@ -58,16 +65,22 @@ class Meter:
         self.advice = ""
         self.started = time.monotonic()
         self._next_look = self.started + _LOOK_EVERY
-        self._seconds_allowed = self.limits.seconds  # fewer inside `trying_for`
+        self.work = 0  # counted only inside `trying_for`
+        self._most_work: float = inf
         self._memory_before: int | None = None
 
     def tick(self) -> None:
         """Refuse if time or memory has run out. Cheap enough to call in every outer loop."""
+        if self.work > self._most_work:
+            raise TooMuchWork("this search was given up")
+        if time.monotonic() >= self._next_look:
+            self.check()
+
+    def check(self) -> None:
+        """Look at the time and the memory now, and refuse if either has run out."""
         now = time.monotonic()
-        if now < self._next_look:
-            return
         self._next_look = now + _LOOK_EVERY
-        if now - self.started > self._seconds_allowed:
+        if now - self.started > self.limits.seconds:
             raise self.out_of_time()
         if self._memory_before is None:
             self._memory_before = _megabytes_in_use()
@@ -124,14 +137,39 @@ class Meter:
             _tell_observer()
 
     @contextmanager
-    def trying_for(self, seconds: float) -> Iterator[None]:
-        """Refuse the work inside after so many seconds, or half of those that are left. It can then be given up."""
-        before, used = self._seconds_allowed, self.seconds_used()
-        self._seconds_allowed = used + min(seconds, (before - used) / 2)
+    def trying_for(self, work: int) -> Iterator[None]:
+        """Raise TooMuchWork at the first tick after so much work inside. It can then be given up.
+
+        Work is counted, not timed, so that a slow machine gives the same answer. A call of a function counts 1, and
+        so does each line of a user's own code. Imports, which only the first search needs, count nothing.
+        """
+        importing = 0
+
+        def on_call(frame: FrameType, *_: object) -> Any:
+            nonlocal importing
+            if frame.f_code.co_name == "_find_and_load":
+                importing += 1
+                return in_import
+            self.work += not importing
+            return None if importing or str(frame.f_globals.get("__name__")).startswith(_OURS) else on_line
+
+        def in_import(_: FrameType, event: str, __: object) -> Any:
+            nonlocal importing
+            importing -= event == "return"
+            return in_import
+
+        def on_line(*_: object) -> Any:
+            self.work += 1
+            return on_line
+
+        tracer, most = sys.gettrace(), self._most_work
+        self._most_work = min(most, self.work + work)
+        sys.settrace(on_call)
         try:
             yield
         finally:
-            self._seconds_allowed = before
+            sys.settrace(tracer)
+            self._most_work = most
 
     @contextmanager
     def trying_with(self, states: int) -> Iterator[None]:

@@ -24,7 +24,7 @@ _DIRECTIONS: dict[int, list[Point]] = {
     2: [(1, 1), (2, 1), (1, 2), (7, 1), (1, 7)],
     3: [(1, 1, 1), (3, 1, 1), (1, 3, 1), (1, 1, 3)],
 }
-_FAR_SECONDS = 0.2
+_FAR_EFFORT = 1_000_000
 
 
 def _near_values(samples: Samples, starts: Point) -> Iterator[tuple[Point, fmpq]]:
@@ -41,7 +41,7 @@ def _far_values(samples: Samples, starts: Point, direction: Point, reached: int)
     def point(place: int) -> Point:
         return tuple(start + place * step for start, step in zip(starts, direction, strict=True))
 
-    found = far_values(lambda place: samples.anywhere(*point(place)), reached // sum(direction) + 1, _FAR_SECONDS)
+    found = far_values(lambda place: samples.anywhere(*point(place)), reached // sum(direction) + 1, _FAR_EFFORT)
     return {point(place): value for place, value in found.items()}
 
 
