@@ -14,6 +14,7 @@ from exactcards.calculus.common import (
     using_sympy,
 )
 from exactcards.calculus.recurrent import sequence_limit
+from exactcards.calculus.special_cases import NoSpecialCase
 from exactcards.calculus.summation import summation
 from exactcards.numbers.assumptions import NotNegative
 from exactcards.numbers.cancelling import factored
@@ -117,10 +118,16 @@ def _from_one_side(formula: sympy.Expr, holds: Condition, x: sympy.Symbol, to: s
     return sympy.S(factored(found)) if is_ratio(found) else found
 
 
+class _SameLimit(NoSpecialCase):
+    @staticmethod
+    def work(formula: sympy.Expr, x: sympy.Symbol, *options: sympy.Expr) -> sympy.Expr:
+        return _from_one_side(formula, sympy.true, x, *options)
+
+
 def limit(f: object, x: sympy.Symbol, to: object) -> sympy.Expr:
     """Return the limit of a formula as a symbol tends to a value, which may be ``oo``.
 
-    Other symbols are taken to be above 0. Where the formula holds on both sides of the value, both must agree.
+    Where the formula holds on both sides of the value, both must agree.
 
     >>> n = sympy.Symbol("n")
     >>> limit((1 - 1 / n) ** n, n, sympy.oo)
@@ -133,4 +140,7 @@ def limit(f: object, x: sympy.Symbol, to: object) -> sympy.Expr:
         found, *others = [_from_one_side(formula, holds, x, goal, side) for side in allowed]
         if others and not same_formula(found, *others):
             raise ExactCardsError(f"there is no limit: it is {found} from above, and {others[0]} from below")
-        return found if found.is_infinite else answer(conditional(found, next(iter(allowed.values()))))
+        side, conditions = next(iter(allowed.items()))
+        if found.is_infinite:  # it stays a plain number, and working it out again tests the rest
+            conditions = [condition for condition in conditions if isinstance(condition, NotNegative)]
+        return answer(conditional(found, [*conditions, *_SameLimit.of(formula, x, found, goal, side)]))

@@ -7,6 +7,7 @@ import sympy
 from exactcards.calculus.common import cancelled_if_possible, formula_in, is_an_answer, not_found, using_sympy
 from exactcards.numbers import certain, elementary
 from exactcards.numbers.algebraic import in_flint, real_roots
+from exactcards.numbers.assumptions import NotZero
 from exactcards.numbers.cancelling import factored
 from exactcards.numbers.conditions import Condition, conditional, conjuncts, stated
 from exactcards.numbers.exact import answer, exact, is_ratio
@@ -58,8 +59,8 @@ def _has_a_value(formula: sympy.Expr, values: dict[sympy.Symbol, sympy.Expr]) ->
 
 
 def _in_range(roots: list[sympy.Expr], x: sympy.Symbol, holds: Condition) -> list[sympy.Expr]:
-    """Return the roots at which a formula's stated conditions hold, or may hold."""
-    marked = conditional(x, conjuncts(stated(holds)))
+    """Return the roots at which a formula's stated conditions hold or may hold, and it divides by no 0."""
+    marked = conditional(x, [stated(holds), *(c for c in conjuncts(holds) if isinstance(c, NotZero) and c.has(x))])
     return [answer(substituted(marked, {x: exact(root)})) for root in roots if _has_a_value(marked, {x: root})]
 
 

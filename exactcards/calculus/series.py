@@ -12,6 +12,7 @@ from exactcards.calculus.common import (
     sides_in_range,
     using_sympy,
 )
+from exactcards.calculus.special_cases import NoSpecialCase
 from exactcards.numbers.conditions import conditional
 from exactcards.numbers.exact import Number, answer, whole
 from exactcards.numbers.field import Scalar, add_up, coefficients_in, divide, expression, scalar
@@ -62,6 +63,13 @@ def _from_one_side(formula: sympy.Expr, x: sympy.Symbol, centre: sympy.Expr, sid
     return found.xreplace({sympy.log(t): -sympy.log(1 / small)} if centre.is_infinite else {}).xreplace({t: small})
 
 
+class _SameSeries(NoSpecialCase):
+    @staticmethod
+    def work(formula: sympy.Expr, x: sympy.Symbol, *options: sympy.Expr) -> sympy.Expr:
+        centre, side, terms = options
+        return _from_one_side(formula, x, centre, side, int(terms))
+
+
 def series(f: object, x: sympy.Symbol, at: Number, terms: int) -> sympy.Expr:
     """Return a formula's expansion in powers of ``x - at``, or of 1/x at ``oo``, with each power below `terms`.
 
@@ -78,4 +86,5 @@ def series(f: object, x: sympy.Symbol, at: Number, terms: int) -> sympy.Expr:
         found, *others = [_from_one_side(formula, x, centre, side, terms) for side in sides]
         if others and not same_formula(found, *others):
             raise ExactCardsError(f"there is no series: it begins {found} from above, and {others[0]} from below")
-        return answer(conditional(found, next(iter(allowed.values()))))
+        side, conditions = next(iter(allowed.items()))
+        return answer(conditional(found, [*conditions, *_SameSeries.of(formula, x, found, centre, side, terms)]))

@@ -59,7 +59,8 @@ def floor_divide(a: Number, b: Number) -> Number:
     """Return ``a // b``."""
     quotient = divide(a, b)
     is_finite_number = is_rational(quotient) or not (is_symbolic(quotient) or sympy.S(quotient).is_infinite)
-    return certain.floor(quotient) if is_finite_number else exact(sympy.floor(quotient))
+    result = certain.floor(exact(plain(quotient))) if is_finite_number else sympy.floor(quotient)
+    return exact(guarded(result, assumptions_of(quotient)))
 
 
 def modulo(a: Number, b: Number) -> Number:

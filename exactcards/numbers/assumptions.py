@@ -51,4 +51,10 @@ class NotZero(Assumption):
 
 
 class Possible(NotZero):
+    """A second argument is the only case in which it matters."""
+
     demand = "the event in given= can happen, for which {} must not be 0"
+
+    @classmethod
+    def eval(cls, value: sympy.Expr, case: Boolean = sympy.true) -> Boolean | None:
+        return sympy.true if case is sympy.false else super().eval(value) if case is sympy.true else None

@@ -277,11 +277,13 @@ def not_zero(value: Scalar) -> list[Condition]:
         return []
     weights, top = [c.args[0] for c in value.conditions if type(c) is Weight], value.top
     symbols = RationalFunction(top, top**0).generators()
-    if len(symbols) == 1 and weights and all(weight.free_symbols == symbols for weight in weights):
+    if not weights or any(part.has(sympy.Piecewise) for part in symbols):  # sympy allows no cases in a condition
+        return []
+    if len(symbols) == 1 and all(weight.free_symbols == symbols for weight in weights):
         shared = (own.gcd(other) for own, _, other, _ in map(value._with, map(_as_scalar, weights)))
         return [NotZero(_expression(factor)) for factor in shared if not factor.is_constant()]
     is_positive = symbols <= set(weights) and min(top.coeffs()) > 0 and not any(top.monoms()[-1])
-    return [NotZero(_expression(top))] if weights and not is_positive else []
+    return [] if is_positive else [NotZero(_expression(top))]
 
 
 def provided(value: Scalar, conditions: Iterable[Condition]) -> Scalar:

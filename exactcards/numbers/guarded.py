@@ -111,7 +111,7 @@ def guarded(value: Any, assumed: Iterable[Assumption]) -> Any:
     if not (assumed and (type(value) is int or isinstance(value, sympy.Expr))):
         return value
     formula = sympy.S(value)
-    made = object.__new__(_guarded_class(type(formula)))
+    made = object.__new__(_guarded_class(formula.__class__))
     made._plain, made._assumed = formula, assumed
     return made
 

@@ -155,8 +155,9 @@ def _possible_in_each_case(chance: sympy.Expr) -> list[Condition]:
     """Return the conditions that a chance with several cases is not 0. sympy allows no cases inside a condition."""
     found, earlier = [], sympy.false
     for piece, case in sympy.piecewise_fold(chance).args:
-        # Outside its own case a piece may have no value, so only its numerator is looked at.
-        found.append(~case | earlier if piece == 0 else Possible(sympy.together(piece).as_numer_denom()[0]))
+        positive, symbols = sympy.posify(piece)  # outside its case a piece may have no value, but its numerator has
+        numerator = sympy.numer(sympy.together(positive)).xreplace(symbols)
+        found.append(~case | earlier if piece == 0 else Possible(numerator, case & ~earlier))
         earlier |= case
     return found
 

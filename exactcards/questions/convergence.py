@@ -4,7 +4,7 @@ import sympy
 
 from exactcards.numbers import certain
 from exactcards.numbers.algebraic import in_flint, real_roots
-from exactcards.numbers.assumptions import Assumption
+from exactcards.numbers.assumptions import Assumption, NotZero
 from exactcards.numbers.conditions import Condition
 from exactcards.numbers.field import RationalFunction, Scalar
 from exactcards.numbers.writing import whole_parts
@@ -47,5 +47,7 @@ def convergence(x: Node, function: Scalar, z: sympy.Symbol) -> list[Condition]:
     poles = [factor for factor in function.denominator_factors() if factor.has(z) and factor != z]
     low, high = terms.bounds(x)
     if any(part.has(z) for part in whole_parts(function)) or (poles and low is None):
-        return [WithinOne(size) for size, end in ((z, high), (1 / z, low)) if end is None]
+        # With a pole at 1 the variable can be -oo.
+        finite = [NotZero(pole.xreplace({z: 1})) for pole in poles if low is None and pole.free_symbols != {z}]
+        return [*finite, *(WithinOne(size) for size, end in ((z, high), (1 / z, low)) if end is None)]
     return [Converges(z, *sympy.Poly(pole, z).all_coeffs()) for pole in poles]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from inspect import CO_GENERATOR
 from math import inf
 from types import FrameType
 from typing import Any, NoReturn
@@ -185,7 +186,10 @@ class Meter:
     def watching(self) -> Iterator[None]:
         """Tick at each function call inside: for library code that knows nothing of the budget."""
 
-        def on_call(*_: object) -> None:
+        def on_call(frame: FrameType, *_: object) -> None:
+            # From the frames that enter and leave this block, an interruption would miss the handler below.
+            if frame.f_code.co_flags & CO_GENERATOR or frame.f_globals.get("__name__") == "contextlib":
+                return
             try:
                 self.tick()
             except BudgetError as refusal:

@@ -1,8 +1,11 @@
 """Limits, series, sums and roots."""
 
+import itertools
 import random
+import sys
 from fractions import Fraction
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 import sympy
@@ -177,3 +180,16 @@ def test_sympy_cannot_swallow_a_refusal():
 
 def test_a_symbol_keeps_a_sign_of_its_own():
     assert limit(sympy.Symbol("u", negative=True) * n, n, sympy.oo) == -sympy.oo
+
+
+def test_a_sum_is_given_up_by_work_and_never_by_the_clock(monkeypatch):
+    query = "k, n = symbols('k n'); str(summation(k**2, k, 1, n))"
+    with monkeypatch.context() as patch:
+        clock = itertools.count(step=0.01)  # a very slow machine
+        patch.setattr("exactcards.runtime.limits.time", SimpleNamespace(monotonic=lambda: next(clock)))
+        with budget(seconds=10**6):
+            assert evaluate(query) == "n*(n + 1)*(2*n + 1)/6"
+        with pytest.raises(BudgetError, match="--max-seconds"):
+            evaluate(query)
+    monkeypatch.setattr(sys.modules["exactcards.calculus.summation"], "_WORK", 100)
+    assert evaluate(query) == "summation(k**2, k, 1, n)"

@@ -118,3 +118,16 @@ def test_an_endless_total_has_the_sign_of_its_rewards():
 def test_a_mean_may_use_a_total_both_plainly_and_in_an_event():
     c = chain(0, lambda s: {} if s else {0: "1/2", 1: "1/2"})
     assert E(c.steps + 8 * (c.steps >= 3)) == 2 + 2
+
+
+def test_a_lazy_chain_catches_a_misspelt_word():
+    def bet(coins):
+        return {} if coins == "ruined" else {coins + 1: "1/2", coins - 1 or "ruined": "1/2"}
+
+    walk = chain(1, bet, lazy=True)
+    assert P(walk.state(1) == "ruined") == P(walk.state(1) == 2) == sympy.Rational(1, 2)
+    for slip in (lambda: walk.state(3) == "ruind", lambda: walk.visits("Ruined")):
+        with pytest.raises(ExactCardsError, match="did you mean 'ruined'"):
+            slip()
+    tosses = chain("", lambda row: {row + "H": "1/2", row + "T": "1/2"}, lazy=True)
+    assert P(tosses.state(11) == "T" * 11) == sympy.Rational(1, 2**11)

@@ -64,7 +64,7 @@ def test_random_chains(seed):
         f"P({ends}, given=c.steps <= 2)",
         "distribution(c.steps < oo)[False]",
         "generating_function(c.visits(0), 1/2)",
-        f"sum([1 - P({ends}), 2]) ** 2",
+        f"sum([1 - P({ends}), 2]) ** 2 // 1",
     ]
     with method("graph" if seed % 4 == 3 else "default"):
         answered = [compare(model, question, "pq", 8) for question in generator.sample(questions, 6)]
@@ -115,13 +115,31 @@ FAMILIES = [
         ]
     ),
     ("t = branching(1, {2: p, 0: 1 - p}).total", "pz", ["generating_function(t, z)", "P(t > 3, given=t == oo)"]),
+    ("n = symbols('n')", "x", ["limit((x * n + 1) / (x * n + 2), n, oo)", "limit(x * n, n, oo)"]),
+    ("n = symbols('n')", "x", ["limit((1 + x / n) ** n, n, oo)", "series(sqrt(x**2 + n), n, 0, 2).subs({n: 1})"]),
     ("t = branching(k, {1: p, 0: 1 - p}).total", "kpj", ["P(t == j)", "P(t <= j)"]),
 ]
 
 
 @pytest.mark.parametrize(("model", "names", "questions"), FAMILIES)
 def test_each_model(model, names, questions):
-    assert any([compare(model, question, names) for question in questions])
+    assert sum(compare(model, question, names) for question in questions) > 0
+
+
+@pytest.mark.parametrize(
+    ("query", "value"),
+    [
+        (f"{TWICE}; E(c.steps).subs({{p: 1}})", 2),
+        (f"{LOOP}; P(c.steps <= 3).subs({{p: 0}})", 0),
+        (f"{CIRCLE}; E(c.total(lambda s: s)).subs({{p: 1}})", sympy.oo),
+        ("P(race([[p, 1], [2]]).winner == 0).subs({p: 0})", 0),
+        ("E(lottery([p, 1]).position(0)).subs({p: 0})", 2),
+        ("t = branching(k, {2: p, 0: 1 - p}).total; P(t == 1, given=t < oo).subs({p: 0, k: 1})", 1),
+        ("P(branching(1, {2: p, 0: 1 - p}).total < oo).subs({p: 1})", 0),
+    ],
+)
+def test_an_edge_value_is_not_refused_where_the_formula_holds(query, value):
+    assert evaluate(f"p, k = symbols('p k'); {query}") == value
 
 
 def test_the_refusal_names_the_condition():
@@ -129,6 +147,7 @@ def test_the_refusal_names_the_condition():
     for query, condition in [
         (loop + "P(c.end == 1).subs({p: 0})", "p is not 0"),
         (loop + "P(c.end == 1).subs({p: 2})", "1 - p is not negative"),
+        (loop + "n = symbols('n'); limit(P(c.steps <= n), n, oo).subs({p: 0})", "holds only if"),
         (hand + "P(h >= 1, given=h >= j).subs({j: 3})", "given= can happen"),
         ("k = symbols('k'); E(branching(k, {2: 2/3, 0: 1/3}).total).subs({k: 0})", "k >= 1"),
     ]:
@@ -156,3 +175,8 @@ def test_in_python_a_formula_is_the_plain_one_in_all_but_subs():
 def test_a_constant_answer_is_still_a_number():
     query = f"p = symbols('p'); {LOOP}; f = P(c.end == 1); [f, f == 1, f > 1/2, round(f / 3, 1), f'{{f:.0%}}']"
     assert evaluate(query) == [1, True, True, sympy.Rational(3, 10), "100%"]
+
+
+def test_solve_lists_no_root_at_which_the_formula_does_not_hold():
+    ends = f"p = symbols('p'); {LOOP}; f = P(c.end == 1); "
+    assert evaluate(ends + "solve(f * p * (2 * p - 1), p)") == [sympy.Rational(1, 2)]

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 from exactcards.games.chain.lazy import LazyChainModel, Tally
 from exactcards.games.chain.model import END, ChainModel, never
 from exactcards.games.chain.rules import GivenRules
+from exactcards.games.chain.spelling import LazyStates
 from exactcards.numbers.conditions import without_assumptions
-from exactcards.numbers.exact import Number, exact, outcome, whole
+from exactcards.numbers.exact import Number, exact, whole
 from exactcards.numbers.field import expression
 from exactcards.output.render import plain_text
 from exactcards.process.graph import Graph
 from exactcards.process.steps import Process
-from exactcards.questions.domains import ANYTHING, NUMBER, WHOLE, Choices, Domain
+from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.user_functions import on_outcomes
 from exactcards.questions.variables import Variable, quantity, variable
@@ -130,10 +131,10 @@ class LazyChain(Chain):
     """A chain that is explored only as far as each question needs, and so may be infinite."""
 
     _model: LazyChainModel  # type: ignore[assignment]
-    _domain: Domain = ANYTHING  # type: ignore[assignment]
+    _domain: Domain  # type: ignore[assignment]
 
     def __init__(self, rules: GivenRules) -> None:
-        self._model = LazyChainModel(rules)
+        self._model, self._domain = LazyChainModel(rules), LazyStates(rules)
 
     def __repr__(self) -> str:
         return "<a lazy chain>"
@@ -147,7 +148,7 @@ class LazyChain(Chain):
         return variable(self._model.steps, WHOLE)
 
     def visits(self, state: Hashable) -> Variable:
-        return variable(self._model.visits(_visitable(outcome(state))), WHOLE)
+        return variable(self._model.visits(_visitable(self._domain.check(state))), WHOLE)
 
     def total(self, reward: Callable[[Any], object]) -> Variable:
         return quantity(self._model, Tally(_exact_reward(reward)), NUMBER)

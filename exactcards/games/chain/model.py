@@ -139,14 +139,14 @@ class ChainModel(Model):
         """Return 1, under the conditions that answers about some nodes need.
 
         `_beyond` takes it that a chain which circles for ever keeps coming back to each reward on its way. That stays
-        so as long as no step from a state without a reward has chance 0.
+        so as long as no step away from a state without a reward has chance 0.
         """
         found, closed = set(self._is_a_chain), self.solver.closed
         for total in filter(self.is_running_total, terms.leaves(terms.together(*nodes))) if found else ():
             rewards = total.key.values
             paying = {closed[i][0] for i in closed if rewards[i]}
             unpaid = [i for i in closed if closed[i][0] in paying and not rewards[i]]
-            found.update(condition for i in unpaid for p in self.rows[i].values() for condition in not_zero(p))
+            found.update(c for i in unpaid for j, p in self.rows[i].items() if j != i for c in not_zero(p))
         return provided(1, found)
 
     def _with_totals_merged(self, question: Node) -> Node:
