@@ -4,12 +4,18 @@ As x grows, (a x + 1)/(a x + 2) tends to 1, but for a = 0 it is 1/2. Such values
 done again once the symbols have values.
 """
 
+from contextlib import suppress
+
 import sympy
 
+from exactcards.calculus.common import cancelled_if_possible
 from exactcards.numbers.assumptions import Assumption
 from exactcards.numbers.conditions import Condition
 from exactcards.numbers.identity import same_formula
 from exactcards.runtime.errors import unless_refused
+from exactcards.runtime.limits import TooMuchWork, metered
+
+_WORK = 2_000_000  # calls
 
 
 class NoSpecialCase(Assumption):
@@ -35,6 +41,7 @@ class NoSpecialCase(Assumption):
         if values.free_symbols:
             return None
         x = sympy.Symbol("x")
-        with unless_refused():
-            return sympy.S(same_formula(cls.work(f(x), x, *options), result(x)) is not False)
+        with metered() as gauge, suppress(TooMuchWork), unless_refused(), gauge.trying_for(_WORK):
+            again = cls.work(cancelled_if_possible(f(x)), x, *options)
+            return sympy.S(same_formula(again, result(x)) is not False)
         return sympy.S(all(value.is_positive for value in values))  # as they were taken to be

@@ -156,7 +156,7 @@ def _possible_in_each_case(chance: sympy.Expr) -> list[Condition]:
     found, earlier = [], sympy.false
     for piece, case in sympy.piecewise_fold(chance).args:
         positive, symbols = sympy.posify(piece)  # outside its case a piece may have no value, but its numerator has
-        numerator = sympy.numer(sympy.together(positive)).xreplace(symbols)
+        numerator = positive.as_numer_denom()[0].xreplace(symbols)
         found.append(~case | earlier if piece == 0 else Possible(numerator, case & ~earlier))
         earlier |= case
     return found
