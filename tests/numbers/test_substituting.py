@@ -86,7 +86,7 @@ FAMILIES = [
     ("c = chain(0, lambda s: [{1: p, 2: 1 - p}, {1: 1}, {}][s])", "p", ["E(c.steps)", "E(2 - c.steps)"]),
     (GAME, "xy", ["E(r[0])", "E(r[1])", "P(r[1] == 1)", "variance(r[0])", "P(r[0] == 1, given=r[0] <= 2)"]),
     ("r = race([[x, 2 * x], [y, x]])", "xy", ["P(r.winner == 0)", "E(r.draws)", "E(r.draws, given=r.winner == 1)"]),
-    ("r = race([[x], [2 * x], [1]], blanks=[y])", "xy", ["E(r.draws)", "P(r.draws == 1, given=r.winner == 0)"]),
+    ("r = race([[x], [2 * x, 1]], blanks=[y])", "xy", ["E(r.draws)", "P(r.draws == 1, given=r.winner == 0)"]),
     ("r = race([[x, 1], [y]], replace=True)", "xy", ["E(r.draws)", "P(r.winner == 0)", "P(r.draws <= 2)"]),
     ("r = race([[x], [y]], need=2, replace=True, repeats=True)", "xy", ["E(r.draws)", "P(r.winner == 0)"]),
     ("t = lottery([x, 2 * x, 1])", "x", ["P(t.position(0) < t.position(1))", "E(t.position(0))", "P(t.pick(3) == 0)"]),

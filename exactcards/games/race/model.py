@@ -1,6 +1,8 @@
 """The quantities of a race, and their answers by its rules."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -9,7 +11,9 @@ import sympy
 from exactcards.games.chain.model import END, ChainModel
 from exactcards.games.race.rules import RaceRules
 from exactcards.games.race.setup import RaceSetup
-from exactcards.numbers.field import Scalar
+from exactcards.numbers.conditions import Condition, all_of
+from exactcards.numbers.exact import is_rational
+from exactcards.numbers.field import Scalar, add_up, not_zero, scalar
 from exactcards.process.graph import Graph
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments
@@ -32,6 +36,20 @@ class RaceModel(Model):
 
     def is_running_total(self, quantity: Term) -> bool:
         return quantity is self.draws and self.setup.replace
+
+    def condition(self, quantities: Sequence[Term]) -> Condition:
+        """Some group must have as many cards with a weight above 0 as it needs."""
+        chances: list[Scalar] = []
+        for group in self.setup.groups:
+            need = 1 if self.setup.repeats else group.need
+            need -= sum(count for weight, count in group.kinds.items() if is_rational(weight))
+            if need <= 0:
+                return sympy.true
+            products: list[Scalar] = [1, *[0] * need]  # the sums of all products of 0, 1, ... symbolic weights
+            for weight in (w for w, count in group.kinds.items() if not is_rational(w) for _ in range(count)):
+                products = [1, *(fewer * scalar(weight) + same for fewer, same in pairwise(products))]
+            chances.append(products[-1])
+        return all_of(not_zero(add_up(chances)))
 
     @cached_property
     def _as_chain(self) -> tuple[ChainModel, dict[Term, Node]]:
