@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from exactcards.cards.lists import DeckList, read_deck
+from exactcards.cards.lists.deck_list import two_meanings
 from exactcards.output.render import plain_text
 from exactcards.page.results import chart_of
 from exactcards.query import evaluate
@@ -65,6 +66,8 @@ def _definitions(text: str, labels: Mapping[str, str], asked: list[str]) -> dict
     for name in asked:
         if name not in deck and name not in tags:
             raise ExactCardsError(f"{shown(name)} is not in this deck; choose another card or category in its menu")
+        if name in deck.names_with_two_meanings():
+            raise two_meanings(name)
         if name in deck and any(name in split_names(labels.get(card, "")) for card in deck if card != name):
             raise ExactCardsError(f"{shown(name)} is both a card and a category; give the category another name")
     written = _mapping({name: str(copies) for name, copies in deck.items()})

@@ -38,6 +38,11 @@ def test_own_labels_add_to_a_category_that_holds_only_some_copies():
         assert Fraction(reply["fraction"]) == P(deal({"ramp": ramp, "other": 8 - ramp}, 3).count("ramp") >= 1)
 
 
+def test_a_name_of_both_a_card_and_a_category_is_refused():
+    reply = odds("// Lands\n4 Steam Vents\n20 Lands\n// Spells\n36 Other", [("at least", "1", "Lands")])
+    assert "both a card and a category" in reply["error"]
+
+
 def test_the_chart_lies_around_the_cards_seen():
     chart = odds("4 Opt\n56 Other", [("exactly", "1", "Opt")], seen="55")["chart"]
     assert [point["label"] for point in chart["series"][0]["points"]] == list(map(str, range(45, 61)))
