@@ -3,4 +3,4 @@
   description: Check the numbers in write-ups against their exact values.
   entry: exactcards check --allow-empty
   language: python
-  files: '(?i)\.(md|markdown|mdown|mkd|myst|mdx|qmd|rmd|html?|xhtml|tex|ltx|rnw|rtex|ipynb|toml)$'
+  files: '(?i)\.(md|markdown|mdown|mkd|myst|mdx|qmd|rmd|html|htm|xhtml|tex|ltx|rnw|rtex|ipynb|toml|txt|text|rst|adoc|org)$'

@@ -21,10 +21,13 @@ from exactcards.claims.settling import PendingCheck, settle
 from exactcards.numbers.digits import as_fraction
 from exactcards.numbers.exact import whole
 from exactcards.printed import Judgement, judge
+from exactcards.printed.forms import NEAR
+from exactcards.printed.odds import way_of
 from exactcards.printed.tex import without_styles
 from exactcards.printed.visible import Visible
 from exactcards.query import Program
 from exactcards.runtime.errors import ExactCardsError, located, shown
+from exactcards.runtime.files import SAVE_AS_UTF8, UNKNOWN_BYTE
 from exactcards.runtime.folders import below
 from exactcards.runtime.workers.steps import step
 from exactcards.tables.toml_file import TomlFile, define
@@ -68,7 +71,7 @@ def _says_more(figure: FigureInText, printed: str, setting: Setting) -> bool:
     has_more = (
         re.search(r"^[-−–]$|[<>≤≥\d]$|(?:than|least|most|under|over|above|below) $", before) or after[:1].isdigit()
     )
-    return bool(has_more) or (figure.per != setting.per == 1)
+    return bool(has_more or (before and NEAR.match(figure.text))) or (figure.per != setting.per == 1)
 
 
 def _judged(
@@ -78,7 +81,9 @@ def _judged(
     with located("variance"):
         spread = as_fraction(Program(entry["variance"]).value(setting.scope)) if "variance" in entry else None
     judge_number = partial(judge, per=setting.per, trials=trials, variance=spread)
-    found = judgement(printed.text, value, replace(setting, judge_number=judge_number))
+    before, quoted, after = entry.get("quote", "").partition(printed.text or "?")
+    way = way_of(printed.text, before, after) if quoted else ""
+    found = judgement(printed.text + way, value, replace(setting, judge_number=judge_number))
     if found.verdict == "right" and figure and _says_more(figure, printed.text, setting):
         in_place = setting.under_heading(figure.per, entry["query"])
         if judgement(figure.text, value, in_place).verdict != "right":
@@ -142,6 +147,8 @@ class _ClaimFile:
         place = self._quotes.find(entry["quote"], printed)
         if not place:
             note = f"the quote {shown(entry['quote'])} is not in {document.path}; copy it from there"
+            if UNKNOWN_BYTE.search(entry["quote"]) or any(part.possible_pages for part in document.parts):
+                note = f"the quote was not found in {document.path}, and one of the two is not UTF-8; {SAVE_AS_UTF8}"
             return replace(claim, note=note), None
         self._places[_digits(printed)].append(place)
         line = document.line_of(place.part, place.start)
@@ -168,6 +175,7 @@ class _ClaimFile:
 
     def unclaimed(self, document: DocumentFile) -> Iterator[Figure]:
         """Yield the figures for which no claim has the same digits, and a quote around them if it has a quote."""
+        document.require_known()
         for part in document.parts:
             for figure in figures_on(part.page, self._decimal):
                 if not any(

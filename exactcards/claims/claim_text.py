@@ -7,9 +7,9 @@ from enum import Enum
 from exactcards.claims.judging import judgement
 from exactcards.claims.setting import Setting
 from exactcards.numbers.exact import is_symbolic
-from exactcards.printed import Judgement, apply_edits, read
+from exactcards.printed import Edit, Judgement, apply_edits, read
 from exactcards.printed.equations import links
-from exactcards.printed.forms import HEDGE
+from exactcards.printed.forms import HEDGE, NEAR
 from exactcards.printed.readings import Interval
 from exactcards.printed.visible import Visible
 from exactcards.runtime.errors import shown
@@ -34,6 +34,8 @@ class Printed:
     delimited: bool = False  # its start is marked, as a formula's must be
     is_tex: bool = False
     per: int = 1  # from its heading, or from a percent sign after the marker
+    per_is_for_chances: bool = False  # as a caption's is, which may stand over a column of means too
+    way: str = ""  # such as " against", where the words near some odds say which way round they are
     # What the reader sees, if the writer has marked only a part of it, as in "1 in \claim{17}{...}".
     whole: str = field(default="", compare=False)
 
@@ -43,12 +45,12 @@ class Printed:
             return Judgement("unchecked", "the query gives a formula; state it in a code span or between $ signs")
         if self.unsure:
             return Judgement("unchecked", self.unsure.value)
-        found = judgement(self.text, value, setting)
+        found = judgement(self.text + self.way, value, setting)
         if self.whole:
-            return self._with_the_whole(found, judgement(self.whole, value, setting))
+            return self._with_the_whole(found, judgement(self.whole + self.way, value, setting))
         if found.verdict not in ("wrong", "truncated"):
             return found
-        for other in self.others:
+        for other in () if self.way or NEAR.match(self.text) else self.others:
             # The 1 of "33 to 1" is no number of its own, though any likely event rounds to it.
             if (other != "1" or value == 1) and judgement(other, value, setting).verdict == "right":
                 return Judgement(
@@ -61,13 +63,17 @@ class Printed:
 
     def _with_the_whole(self, part: Judgement, whole: Judgement) -> Judgement:
         """Return the verdict, given that the query may be about the marked part or about the whole."""
-        bounds = [r for r in read(self.whole) if isinstance(r, Interval) and None in (r.low, r.high)]
+        bounds = [r for r in read(self.whole) if (None in (r.low, r.high) if isinstance(r, Interval) else r.side)]
+        lead = self.whole.removesuffix(self.text)
+        if NEAR.fullmatch(lead):
+            edits = [Edit(start - len(lead), end - len(lead), new) for start, end, new in whole.edits or ()]
+            return replace(whole, edits=edits or None)
         is_equation = not read(self.whole) and len(links(self.whole)) > 1
         if whole.verdict == "right":
             return whole
         if part.verdict == "right" and (bounds or is_equation):
             return Judgement("unchecked", f"it is right by itself, but not as {shown(self.whole)}; {whole.note}")
-        is_same_quantity = is_equation or HEDGE.fullmatch(self.whole.removesuffix(self.text))
+        is_same_quantity = is_equation or HEDGE.fullmatch(lead)
         if part.edits and not is_same_quantity:
             note = f"{part.note}; it is part of {shown(self.whole)}, so correct it by hand"
             return replace(part, edits=None, note=note)

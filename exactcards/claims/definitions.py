@@ -8,6 +8,7 @@ from typing import Any
 from exactcards.query import Program, names_changed
 from exactcards.query.methods import GIVE_NOTHING
 from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.files import SAVE_AS_UTF8, UNKNOWN_BYTE
 from exactcards.runtime.workers.steps import step
 
 # Every statement has one of these. Most comments are claims, which this saves reading twice.
@@ -17,13 +18,19 @@ _MAY_DEFINE = re.compile(
 _BLOCK = re.compile(r"\s*(?:def|for|while|if)\b")
 
 
+def _program(text: str) -> Program:
+    if UNKNOWN_BYTE.search(text):
+        raise ExactCardsError(f"this marker has bytes that are not UTF-8; {SAVE_AS_UTF8}")
+    return Program(text)
+
+
 class Definitions:
     """`scope` has the names and their values, and `history` the text of each definition that was run."""
 
     def __init__(self, names: Mapping[str, object]) -> None:
         self.scope = dict(names)
         self.history: list[str] = []
-        self._program = lru_cache(256)(Program)  # a comment is read first to learn whether it is a claim
+        self._program = lru_cache(256)(_program)  # a comment is read first to learn whether it is a claim
 
     def value_of(self, query: str) -> Any:
         return self._program(query).value(self.scope, with_assumptions=True)

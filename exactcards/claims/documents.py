@@ -9,28 +9,34 @@ from pathlib import Path
 from exactcards.claims.corrections import ClaimInText, safe_to_fix
 from exactcards.claims.definitions import Definitions
 from exactcards.claims.figures import is_figure, unclaimed
+from exactcards.claims.inclusions import Inclusions
 from exactcards.claims.kinds import Form
 from exactcards.claims.prose import printed_at
 from exactcards.claims.reading.files import DocumentFile, Part
-from exactcards.claims.reading.markers import Kind, Mark
+from exactcards.claims.reading.markers import FILES, Kind, Mark
 from exactcards.claims.report import Claim, Notice, Report, TiedTable
 from exactcards.claims.run import Checked
 from exactcards.claims.setting import Options, Setting
 from exactcards.claims.settling import PendingCheck, settle
-from exactcards.claims.tex_files import input_path
+from exactcards.claims.tex_files import files_like, named_files
 from exactcards.claims.tied_tables import fresh_table, is_same_table
 from exactcards.printed import Edit
 from exactcards.runtime.errors import ExactCardsError
-from exactcards.runtime.files import version_of
+from exactcards.runtime.files import SAVE_AS_UTF8, UNKNOWN_BYTE, version_of
 from exactcards.runtime.folders import is_inside
 from exactcards.tables.outputs import difference
 
 
 class _PartChecker:
-    """Goes through the markers of one part of a file. `take_in` is called with the name of each LaTeX input."""
+    """Goes through the markers of one part of a file. `take_in` is called with each one that names a file."""
 
     def __init__(
-        self, file: DocumentFile, part: Part, options: Options, definitions: Definitions, take_in: Callable[[str], None]
+        self,
+        file: DocumentFile,
+        part: Part,
+        options: Options,
+        definitions: Definitions,
+        take_in: Callable[[Mark], None],
     ) -> None:
         self._file, self._part, self._page = file, part, part.page
         self._options, self._definitions, self._take_in = options, definitions, take_in
@@ -49,7 +55,10 @@ class _PartChecker:
 
     def check(self) -> None:
         marks = self._page.marks
-        for before, mark, after in zip([None, *marks], marks, [*marks[1:], None], strict=False):
+        markers = [mark for mark in marks if mark.kind not in (Kind.INCLUDE, Kind.MENTION)]
+        neighbours = dict(zip(markers, zip([None, *markers], [*markers[1:], None], strict=False), strict=False))
+        for mark in marks:
+            before, after = neighbours.get(mark, (None, None))
             try:
                 self._visit(before, mark, after)
             except ExactCardsError as error:
@@ -61,8 +70,8 @@ class _PartChecker:
     def _visit(self, before: Mark | None, mark: Mark, after: Mark | None) -> None:
         if mark.kind is Kind.BROKEN:
             raise ExactCardsError(mark.text)
-        if mark.kind is Kind.INPUT:
-            self._take_in(mark.text)
+        if mark.kind in FILES:
+            self._take_in(mark)
         elif mark.kind is Kind.TABLE:
             if after is None or after.kind is not Kind.END_OF_TABLE:
                 raise ExactCardsError("this table is not closed; put a comment /exact-table below it")
@@ -95,8 +104,13 @@ class _PartChecker:
     def _claim(self, mark: Mark) -> None:
         options, definitions = self._options, self._definitions
         printed = printed_at(self._page, mark, self._last_claim(), options.decimal)
+        for page in self._part.possible_pages:
+            other = printed_at(page, mark, self._last_claim(), options.decimal)
+            if (other, other.whole) != (printed, printed.whole):
+                raise ExactCardsError(f"bytes that are not UTF-8 may change what this number says; {SAVE_AS_UTF8}")
         spans = printed.seen.spans
-        setting = Setting(definitions.scope, options.decimal, printed.is_tex).under_heading(printed.per, mark.text)
+        setting = Setting(definitions.scope, options.decimal, printed.is_tex)
+        setting = setting.under_heading(printed.per, mark.text, only_chances=printed.per_is_for_chances)
         pending = PendingCheck(
             partial(definitions.value_of, mark.text),
             partial(printed.judged, setting=setting),
@@ -117,6 +131,8 @@ class _PartChecker:
         self.claimed.append((begin.start, end.end))
         file, source, fix = self._file, self._page.source, self._options.fix
         present = source[begin.end : end.start]
+        if UNKNOWN_BYTE.search(present):
+            file.require_known()
         fresh = fresh_table(file.path, file.form, source, begin, self._options.names)
         stale = not is_same_table(present, fresh)
         if stale and fix:
@@ -142,7 +158,7 @@ class _PartChecker:
 class Document:
     """Reading one runs its claims. `files` then has the outcome for each file that was read.
 
-    With `only`, the claims of that file alone are checked, and the others just lend their definitions.
+    With `only`, just that file and its own parts are checked, and the others lend their definitions.
     """
 
     def __init__(self, main: Path, options: Options, only: Path | None = None) -> None:
@@ -153,9 +169,9 @@ class Document:
         self._read(main)
 
     def _take_in(self, including: Path, name: str) -> None:
-        path = input_path(name, self._main, including)
-        if path and is_inside(path, self._main.parent) and os.path.realpath(path) not in self._open:
-            self._read(path)
+        for path in named_files(name, self._main, including)[:1]:
+            if is_inside(path, self._main.parent) and os.path.realpath(path) not in self._open:
+                self._read(path)
 
     def _read(self, path: Path) -> None:
         self._open.append(os.path.realpath(path))
@@ -164,6 +180,8 @@ class Document:
                 self._check(path)
             elif self._open[-1] == os.path.realpath(self._only):
                 self._check(self._only)
+            elif os.path.realpath(self._only) in self._open:
+                self._check(path)
             else:
                 self._only_define(path)
         finally:
@@ -181,9 +199,23 @@ class Document:
 
     def _check(self, path: Path) -> None:
         place, version, file = len(self.files), version_of(path), DocumentFile(path)
-        report, edits, unmarked = Report(), {}, []
+        report, edits, unmarked, inclusions = Report(), {}, [], Inclusions()
+
+        def take_in(part: Part, mark: Mark) -> None:
+            line, others = file.line_of(part, mark.start), named_files(mark.text, self._main, path)
+            if mark.kind is Kind.INPUT:
+                self._take_in(path, mark.text)
+                is_in_text = mark.start >= part.page.body  # a preamble may take in TeX's own files
+                if not others and (is_in_text or "#" in mark.text):
+                    others = files_like(mark.text, self._main)
+                if not others and is_in_text:
+                    report.warnings.append(Notice(str(path), line, f"{mark.text} is not found, so it was not checked"))
+            for other in others:
+                if os.path.realpath(other) not in self._open:
+                    inclusions.add(other, mark, self._main.parent, (path, line))
+
         for part in file.parts:
-            checker = _PartChecker(file, part, self._options, self._definitions, partial(self._take_in, path))
+            checker = _PartChecker(file, part, self._options, self._definitions, partial(take_in, part))
             checker.check()
             report._extend(checker.report)
             if checker.edits:
@@ -191,4 +223,4 @@ class Document:
             if self._options.unmarked:
                 unmarked += unclaimed(file, part, checker.claimed, self._options.decimal)
         corrected = file.edited(edits) if edits else None
-        self.files.insert(place, Checked(path, report, version, corrected, {path: unmarked}))
+        self.files.insert(place, Checked(path, report, version, corrected, {path: unmarked}, inclusions))

@@ -19,7 +19,7 @@ from exactcards.numbers.substituting import substituted
 from exactcards.output.render import LONGEST_ON_SCREEN, plain_text
 from exactcards.printed import Judgement
 from exactcards.printed.expressions import Evaluator, Unreadable
-from exactcards.printed.forms import HEDGE, unit_at_end
+from exactcards.printed.forms import HEDGE, NEAR, unit_at_end
 from exactcards.query import Program
 from exactcards.runtime.errors import BudgetError, ExactCardsError
 
@@ -127,6 +127,7 @@ def _number_verdict(stated: Stated, relation: str, value: sympy.Expr) -> Judgeme
 
 def expression_verdict(text: str, relation: str, value: sympy.Expr, setting: Setting) -> Judgement:
     """Return the verdict on the statement that `value` stands in a relation, such as "≈", to an expression."""
+    stops_short = NEAR.match(text)
     if hedge := HEDGE.match(text):
         text, relation = text[hedge.end() :], "≈" if relation == "=" else relation
     try:
@@ -134,5 +135,7 @@ def expression_verdict(text: str, relation: str, value: sympy.Expr, setting: Set
     except Unreadable as error:
         return Judgement("unchecked", str(error))
     if is_real(stated.value) and is_real(value):
+        if stops_short and abs(as_fraction(value)) >= abs(as_fraction(stated.value)):
+            return Judgement("wrong", f"it comes to {decimal(stated.value, 10)}, which the value reaches")
         return _number_verdict(stated, relation, value)
     return _formula_verdict(stated.value, relation, value)

@@ -118,9 +118,10 @@ def figures_on(page: Page, decimal: str | None, within: tuple[int, int] | None =
             continue
         seen = page.seen(*block.span()).replacing(_CODE_SPAN, lambda _: "`").replacing(_MARKS, lambda _: "")
         seen = without_styles(seen.replacing(_TIE, lambda _: " ")).stripped()
-        per = page.tables.per_whole_at(seen.spans[0][0]) if seen.text else 1
+        _, per, from_caption = page.tables.heading_at(seen.spans[0][0] if seen.text else -1)
         plain, figures = seen.text.translate(PLAIN), list[tuple[int, int]]()
-        for found in _matches(plain, has_unit=per != 1 and bool(re.fullmatch(rf"[<>≤≥~≈ ]*{NUMERAL}", plain))):
+        has_unit = per != 1 and not from_caption and re.fullmatch(rf"[<>≤≥~≈ ]*{NUMERAL}", plain)
+        for found in _matches(plain, has_unit=bool(has_unit)):
             near = max(0, found.start() - 60)
             longest = [near + start for start in form_starts(seen.text[near : found.end()], decimal)[:1]]
             is_change = re.search(r"\bfrom \Z", plain[near : min([found.start(), *longest])], re.IGNORECASE)
@@ -137,6 +138,7 @@ def listed(file: DocumentFile, part: Part, figure: FigureInText) -> Figure:
 
 def unclaimed(file: DocumentFile, part: Part, claimed: Sequence[tuple[int, int]], decimal: str | None) -> list[Figure]:
     """Return the figures of a part that touch none of some stretches, which are in order. A generated file has none."""
+    file.require_known()
     if part.text.lstrip().startswith(tuple(NOTICES.values())):
         return []
     starts, ends = [start for start, _ in claimed], [end for _, end in claimed]

@@ -7,6 +7,7 @@ from pathlib import Path
 class Form(Enum):
     MARKDOWN = auto()
     MDX = auto()
+    INDENTED = auto()  # reStructuredText and Org, in which text may be indented
     HTML = auto()
     LATEX = auto()
     NOTEBOOK = auto()
@@ -19,10 +20,11 @@ _FORMS = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], Form.HTML),
     **dict.fromkeys([".tex", ".ltx", ".rnw", ".rtex"], Form.LATEX),
     ".ipynb": Form.NOTEBOOK,
+    **dict.fromkeys([".rst", ".org"], Form.INDENTED),
 }
-SEARCHED = [*_FORMS, ".toml"]
-# In a folder, these are read as Markdown if they hold a marker, and are otherwise taken for data.
+# In a folder, these are read if they hold a marker, and are otherwise taken for data.
 SEARCHED_IF_MARKED = [".txt", ".text", ".rst", ".adoc", ".org"]
+SEARCHED = [suffix for suffix in [*_FORMS, ".toml"] if suffix not in SEARCHED_IF_MARKED]
 
 
 def form_of(path: Path) -> Form:

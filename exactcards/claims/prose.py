@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from exactcards.claims.claim_text import Printed, Unsure
 from exactcards.claims.reading.markers import Kind, Mark
-from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, WALL, Page
+from exactcards.claims.reading.page import CODE, END_OF_CODE, END_OF_MATH, MATH, WALL, Page, plain
 from exactcards.printed import read
 from exactcards.printed.endings import expression_start, form_starts, is_continued
 from exactcards.printed.equations import RELATION_AT_END
 from exactcards.printed.forms import HEDGE, unit_at_end
+from exactcards.printed.odds import way_of
 from exactcards.printed.tex import has_mathematics, typeset, without_styles, without_ties
 from exactcards.printed.visible import Visible
 
@@ -176,5 +177,13 @@ def printed_at(page: Page, mark: Mark, before: Mark | None, decimal: str | None)
     if printed.text[-1:].isdigit() and re.match(r"\d|\.\d|,\d{3}", after) and page.source[mark.start - 1] != " ":
         return replace(printed, unsure=Unsure.CUT)
     has_sign = re.match(r"(?:\s|\\,|~)?\\?%", after) and read(printed.text + "%", decimal)
-    per = 100 if has_sign else page.tables.per_whole_at(mark.start)
-    return replace(printed, per=per, whole=_whole(page, mark, earliest, printed, after, decimal))
+    heading = page.tables.heading_at(mark.start)
+    if has_sign:
+        printed = replace(printed, per=100)
+    elif not (readings := read(printed.text, decimal)) or any(reading.bare for reading in readings):
+        printed = replace(printed, per=heading.per, per_is_for_chances=heading.from_caption)
+    if re.search(r":|to", printed.text):
+        start = printed.seen.spans[0][0]
+        lead = plain(page.shown[max(earliest, start - 200) : start].rpartition(WALL)[2])
+        printed = replace(printed, way=way_of(printed.text, lead, after, heading.text))
+    return replace(printed, whole=_whole(page, mark, earliest, printed, after, decimal))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exactcards.claims.reading.files import DocumentFile, Part
 from exactcards.claims.reading.page import WALL, Page, plain
+from exactcards.runtime.files import UNKNOWN_BYTE
 
 _WORD = re.compile(rf"[^\s{WALL}]+")
 _AROUND = 40  # characters of a quote on each side of its figure
@@ -42,6 +43,19 @@ class _Words:
         return Place(self.part, self._starts[first], self._ends[last])
 
 
+def _pattern(words: str) -> re.Pattern[str]:
+    """Return a pattern for some words. A byte that is not UTF-8 may be a space, or anything outside ASCII."""
+
+    def one(char: str) -> str:
+        if char == " ":
+            return rf"(?:\s|{UNKNOWN_BYTE.pattern})+"
+        if UNKNOWN_BYTE.match(char):
+            return r"[^\x00-\x7f]"
+        return re.escape(char) if char.isascii() else f"(?:{char}|{UNKNOWN_BYTE.pattern})"
+
+    return re.compile("".join(map(one, words)))
+
+
 class Quotes:
     """Finds quotes as a reader sees them, or else as the source has them.
 
@@ -74,10 +88,12 @@ class Quotes:
             self._last = found
             self._taken.add((printed, *found))
             return self._parts[found[0]].place(found[1], found[1] + len(words))
-        in_source = re.compile(r"\s+".join(map(re.escape, quote.split())))
-        for part in (words.part for words in self._parts):
-            if written := in_source.search(part.text):
-                return Place(part, *written.span())
+        pattern = _pattern(words)
+        for seen in self._parts:
+            if shown := pattern.search(seen.text):
+                return seen.place(*shown.span())
+            if written := pattern.search(seen.part.text):
+                return Place(seen.part, *written.span())
         return None
 
 

@@ -4,16 +4,16 @@ The command line's main process imports this, so it must import nothing that eva
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from exactcards.claims.inclusions import Inclusions, has_markers
 from exactcards.claims.kinds import SEARCHED, SEARCHED_IF_MARKED
-from exactcards.claims.reading.markers import may_have_markers
 from exactcards.claims.report import Figure, Report
 from exactcards.claims.tex_files import Task, tasks_for
 from exactcards.runtime.errors import BudgetError, ExactCardsError
-from exactcards.runtime.files import read_text, version_of, write_atomically
+from exactcards.runtime.files import version_of, write_atomically
 from exactcards.runtime.folders import Found, search
 
 
@@ -30,18 +30,30 @@ class Checked:
     version: tuple[int, int] | None = None
     corrected: bytes | None = None
     unmarked: Mapping[Path, list[Figure]] = field(default_factory=dict)
+    inclusions: Inclusions = field(default_factory=Inclusions)
 
 
 Outcome = list[Checked] | ExactCardsError
+CheckEach = Callable[[list[Task]], Iterable[Outcome]]
 
 
 def _is_meant(file: Found) -> bool:
-    if file.named or file.path.suffix.lower() not in SEARCHED_IF_MARKED:
-        return True
-    try:
-        return may_have_markers(read_text(file.path), latex=False)
-    except ExactCardsError:
-        return False
+    return file.named or file.path.suffix.lower() not in SEARCHED_IF_MARKED or has_markers(file.path)
+
+
+def _outcomes(files: list[Found], check_each: CheckEach) -> Iterator[tuple[Path, Outcome]]:
+    """Check some files, and then in turn any that they include or that was expected in one of them and not met."""
+    tasks, wanted, done = tasks_for(files), [file.path for file in files], set[str]()
+    while tasks:
+        for ((path, _), within), outcome in zip(tasks, list(check_each(tasks)), strict=True):
+            yield path, outcome
+            read = [] if isinstance(outcome, ExactCardsError) else outcome
+            done.update(os.path.realpath(file.path) for file in read)
+            if not within or isinstance(outcome, ExactCardsError):
+                done.add(os.path.realpath(path))
+            wanted += [other for file in read for other in file.inclusions.to_check]
+        left = {real: path for path in wanted if (real := os.path.realpath(path)) not in done}
+        tasks = [Task(Found(path, named=True)) for path in left.values()]
 
 
 def _unmarked(files: Iterable[Checked]) -> list[Figure]:
@@ -73,17 +85,16 @@ def _written(readings: list[Checked], errors: list[str]) -> list[Report]:
 
 def check_all(
     paths: Sequence[str | os.PathLike[str]],
-    check_each: Callable[[list[Task]], Iterable[Outcome]],
+    check_each: CheckEach,
     *,
     strict: bool,
     may_be_empty: bool = False,
 ) -> tuple[Report, list[str]]:
     """Return the report on every file that could be read, and what went wrong with the others."""
     files, errors = search(paths, SEARCHED, SEARCHED_IF_MARKED)
-    tasks = tasks_for(list(filter(_is_meant, files)))
     versions = {file.path: version_of(file.path) for file in files}
     readings: dict[str, list[Checked]] = {}
-    for ((path, _), _), outcome in zip(tasks, list(check_each(tasks)), strict=True):
+    for path, outcome in list(_outcomes(list(filter(_is_meant, files)), check_each)):
         if isinstance(outcome, ExactCardsError):
             unplaced = isinstance(outcome, BudgetError) and str(path) not in str(outcome)
             errors.append(f"{path}: {outcome}" if unplaced else str(outcome))
@@ -97,6 +108,8 @@ def check_all(
     for same_file in readings.values():
         for found in _written(same_file, errors):
             report._extend(found)
+        passed_over = same_file[0].inclusions.if_unchecked
+        report.claims += [claim for path, claim in passed_over.items() if os.path.realpath(path) not in readings]
     if not (report.claims or report.tables or report.unmarked or errors or may_be_empty):
         errors.append(
             f"no claims are in {', '.join(map(str, paths)) or 'no path at all'}; "

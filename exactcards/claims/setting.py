@@ -35,6 +35,8 @@ class Setting:
     per: int = 1
     judge_number: Callable[..., Judgement] = judge
 
-    def under_heading(self, per: int, query: str) -> "Setting":
-        """Return the setting for a cell whose heading counts `per` to the whole."""
-        return replace(self, per=per, judge_number=partial(judge_under_heading, per=per, query=query))
+    def under_heading(self, per: int, query: str, *, only_chances: bool = False) -> "Setting":
+        """Return the setting for a cell whose heading counts `per` to the whole. That may hold for `only_chances`."""
+        return replace(
+            self, per=per, judge_number=partial(judge_under_heading, per=per, query=query, only_chances=only_chances)
+        )

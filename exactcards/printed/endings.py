@@ -12,7 +12,8 @@ _MOST_PARTS = 30  # places at which a form might start
 # A form starts with a digit, a sign or one of these words, so no other word need be tried.
 _FIRST_WORD = re.compile(
     rf"{NUMBER_WORD}|about|roughly|around|approx(?:imately)?|circa|ca|nearly|almost|close|between|no|not|never|at|up"
-    r"|under|below|less|fewer|lower|smaller|over|above|more|greater|higher|larger|exceeds?|exceeding|in|upwards",
+    r"|under|below|less|fewer|lower|smaller|over|above|more|greater|higher|larger|exceeds?|exceeding|in|upwards"
+    r"|just|slightly|barely|marginally|narrowly|fractionally|a|little|down|falls?|fell|drops?|dropped",
     re.IGNORECASE,
 )
 # What cannot stand right before a form, since the form would then be the tail of something else.

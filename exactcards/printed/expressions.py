@@ -13,7 +13,7 @@ from flint import fmpq
 from exactcards.numbers import arithmetic, elementary
 from exactcards.numbers.exact import Number, exact, from_fraction, is_symbolic, whole
 from exactcards.numbers.sums import unused_symbol
-from exactcards.printed.numerals import PLAIN, Digits, read_numeral
+from exactcards.printed.numerals import PLAIN, REPEATING, Digits, Quotient, read_numeral
 from exactcards.printed.tex import group_at
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
@@ -57,6 +57,7 @@ def parsed(text: str) -> "Tree[Token] | None":
     from lark import UnexpectedInput
 
     text = _VULGAR.sub(lambda match: f"({unicodedata.normalize('NFKC', match[0])})", text.translate(PLAIN))
+    text = REPEATING.sub(lambda match: f"{match['sign']}({abs(Quotient(match, hedged=False).value)})", text)
     text = _TWO_ARGUMENTS.sub(r"\1;", text)  # the comma of C(200,100) parts no thousands
     try:
         return _parser().parse(_with_braces(text))

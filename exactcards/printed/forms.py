@@ -8,7 +8,7 @@ from itertools import islice
 
 from flint import fmpq
 
-from exactcards.printed.numerals import NUMERAL, PLAIN, SCALES, Digits, Numeral, read_numeral
+from exactcards.printed.numerals import NUMERAL, PLAIN, SCALES, Digits, Numeral, Quotient, read_numeral
 from exactcards.printed.readings import ITSELF, ONE_IN, PER_MILLE, PERCENT, Doubt, Interval, Point, Reading, Scale
 from exactcards.printed.words import in_digits
 
@@ -22,8 +22,17 @@ _GAP = r"(?: |\\[,;]|~)?"
 _PERCENT = rf"(?:{_GAP}\\?%(?:[- ]points?)?| (?:per ?cent(?:age points?)?|pct|prozent)|{_GAP}(?:pp|p\.p\.))"
 HEDGE = _form(
     r"(?:~|≈|≃|≒|約|\\approx|\\sim(?:eq)?|\\textasciitilde(?:\{\})?|(?:about|roughly|around|approximately"
-    r"|approx\.|circa|ca\.|nearly|almost|close to)(?= )) ?"
+    r"|approx\.|circa|ca\.|(?:(?:down|falls?|fell|drops?|dropped) to )?(?:nearly|almost)|close to)(?= )) ?"
 )
+_LESS = r"under|below|(?:less|fewer|lower|smaller) than"
+_MORE = r"over|above|(?:more|greater|higher|larger) than"
+# What says that a number is close, and on which side.
+NEAR = _form(
+    r"(?:(?P<short>nearly|almost|not quite)"
+    r"|(?:just|slightly|barely|marginally|narrowly|fractionally|not much|(?:a )?little|a (?:bit|shade|touch|tad|hair))"
+    rf" (?:{_LESS}|short of|shy of|(?P<over>{_MORE}))) "
+)
+_WAY = r"against|in favou?r|on|(?P<favourite>favou?rites?)|(?P<underdog>(?:under)?dogs?|long ?shots?|outsiders?)"
 _SHARE = _form(
     rf"(?P<a>#)(?:(?P<percent>{_PERCENT})|{_GAP}(?P<mille>‰)|(?P<times>x|{_GAP}(?:×|\\times|倍)|-fold))?|\\?%(?P<b>#)"
 )
@@ -32,13 +41,12 @@ _ONE_IN = _form(
     r"(?P<hedge>~|(?:about|roughly|around) )?(?P<n>#)|(?P<japanese>#)[回枚人手戦]に[1一][回度枚人手戦]"
 )
 _ONE_OVER = _form(r"1/(?P<n>#)|(?P<japanese>#)分の1")
-_ODDS = _form(r"(?P<a>#)(?::| : |(?P<to> to )|-to-)(?P<b>#)(?: odds)?(?: (?P<way>against|in favou?r|on))?")
+_ODDS = _form(rf"(?P<a>#)(?::| : |(?P<to> to )|-to-)(?P<b>#)(?: odds)?(?: (?P<way>{_WAY}))?")
 _BOUND = _form(
     r"(?P<not>(?:no|not|never) )?(?:(?P<most><=|≤|≦|\\leq?(?:slant)?|at most |up to )"
     r"|(?P<least>>=|≥|≧|\\geq?(?:slant)?|at least )"
-    r"|(?P<under><|\\lt|\\textless(?:\{\})?|(?:under|below|(?:less|fewer|lower|smaller) than) )"
-    r"|(?P<over>>|\\gt|\\textgreater(?:\{\})?|(?:over|above|exceeds?|exceeding|in excess of|upwards of"
-    r"|(?:more|greater|higher|larger) than) )) ?"
+    rf"|(?P<under><|\\lt|\\textless(?:\{{\}})?|(?:{_LESS}) )"
+    rf"|(?P<over>>|\\gt|\\textgreater(?:\{{\}})?|(?:{_MORE}|exceeds?|exceeding|in excess of|upwards of) )) ?"
 )
 _BOUND_AFTER = _form(r"(?:(?P<least>\+| or (?:more|higher|above))|(?P<most> or (?:less|fewer|lower|below)))$")
 _BETWEEN = _form(r"between (?P<a>.+) and (?P<b>.+)")
@@ -83,6 +91,9 @@ class _Reader:
             numeral = self.numeral(match.span("a" if match["a"] else "b"), hedged)
             scale = PERCENT if match["percent"] or match["b"] else PER_MILLE if match["mille"] else ITSELF
             bare = scale == ITSELF and isinstance(numeral, Digits) and not match["times"]
+            if isinstance(numeral, Quotient) and numeral.may_be_product:
+                doubt = Doubt.PRODUCT if numeral.looks_mixed else None
+                return [Point(numeral, scale), Point(replace(numeral, is_product=True), scale, doubt)]
             return [Point(numeral, scale, bare=bare)] if numeral else []
         match = _ODDS.fullmatch(self.text, start, end)
         return self._odds(match, hedged) if match else []
@@ -94,6 +105,8 @@ class _Reader:
         if not varying or not other or other.value <= 0:
             return []
         k, way = other.value, (match["way"] or "").lower()
+        if match["favourite"] or match["underdog"]:  # whichever number comes first, a favourite has the greater one
+            way = "on" if bool(match["favourite"]) == ((varying.value >= k) != flipped) else "against"
         against, favour = Scale.of(-k, k, 1, 0, " in the odds"), Scale.of(k, 0, -1, 1, " in the odds")
         if flipped:
             against, favour = favour, against
@@ -175,6 +188,8 @@ class _Reader:
         if text[start:end] in ("–", "—", "-", "--", "---"):
             return [Interval(fmpq(0), fmpq(0), ITSELF)]
         unit = unit_at_end(text)
+        if unit and re.fullmatch(_WAY, unit["word"] or "", re.IGNORECASE) and (odds := self._without_unit(start, end)):
+            return odds
         found = self._without_unit(start, unit.start()) if unit and unit.start() > start else []
         if not unit or not found:
             return self._without_unit(start, end)
@@ -182,8 +197,19 @@ class _Reader:
         found = [replace(r, is_count=counted) if isinstance(r, Point) and r.scale == ITSELF else r for r in found]
         return [replace(reading, bare=False) for reading in found]
 
+    def _near(self, words: re.Match[str], end: int) -> list[Reading]:
+        """Return the readings of a form such as "just under 60%". "Nearly" stops short of a number, coming from 0."""
+        found: list[Reading] = []
+        for point in self.points(words.end(), end, hedged=True):
+            value = point.numeral.value
+            side = (value < 0) - (value > 0) if words["short"] else 1 if words["over"] else -1
+            found.append(replace(point, side=-side if point.scale == ONE_IN else side))
+        return found
+
     def _without_unit(self, start: int, end: int) -> list[Reading]:
         text, hedged = self.text, False
+        if (near := NEAR.match(text, start, end)) and (found := self._near(near, end)):
+            return found
         if hedge := HEDGE.match(text, start, end):
             start, hedged = hedge.end(), True
         elif text.endswith("~", start, end):

@@ -46,10 +46,17 @@ _BARS = [
     rf"(?P<bottom>{_WHOLE})(?:分の|[回枚人手戦]中)(?P<top>{_WHOLE})[回枚人手戦]?",
     r"(?:(?P<whole>[0-9]+) ?)?(?P<vulgar>[¼½¾⅐-⅞])",
 ]
+# The digits that repeat are under a bar, or run from one dot to another: 0.1\overline{6}, 0.\dot{1}4285\dot{7}.
+_MARKED_DIGIT = r"(?:\\(?:bar|dot|overline) ?(?:\{[0-9]+\}|[0-9])|[0-9][\u0304\u0305\u0307])"
+REPEATING = re.compile(
+    rf"{_SIGN}(?P<whole>[0-9]*)(?:\.|{_COMMA})(?P<once>[0-9]*?)(?P<period>{_MARKED_DIGIT}(?:[0-9]*?{_MARKED_DIGIT})*)"
+)
 _DECIMAL_RE = re.compile(_DECIMAL, re.IGNORECASE)
 _BAR_RES = [re.compile(_SIGN + bar, re.IGNORECASE) for bar in _BARS]
 # Any numeral, to be built into larger patterns.
-NUMERAL = re.sub(r"\(\?P<\w+>", "(?:", "(?:" + "|".join([_DECIMAL, *(_SIGN + bar for bar in _BARS)]) + ")")
+NUMERAL = re.sub(
+    r"\(\?P<\w+>", "(?:", "(?:" + "|".join([_DECIMAL, REPEATING.pattern, *(_SIGN + bar for bar in _BARS)]) + ")"
+)
 
 
 class Edit(NamedTuple):
@@ -198,10 +205,24 @@ class Digits:
 
 @dataclass(frozen=True)
 class Quotient:
-    """A printed fraction, which is exact. A hedged one has its numerator rounded."""
+    r"""A printed fraction or repeating decimal, which is exact. A hedged fraction has its numerator rounded.
+
+    In TeX, 13\frac{4}{52} may be a mixed number or a product. `is_product` says which this is taken for.
+    """
 
     match: re.Match[str]
     hedged: bool
+    is_product: bool = False
+
+    @property
+    def may_be_product(self) -> bool:
+        return bool(self.match.groupdict().get("whole") and re.search(r"\\[dt]?frac", self.match[0]))
+
+    @property
+    def looks_mixed(self) -> bool:
+        """Whether its fraction is below 1 and in lowest terms, as that of a mixed number usually is."""
+        top, bottom = self._part("top"), self._part("bottom")
+        return top < bottom and top.gcd(bottom) == 1
 
     @property
     def significant(self) -> str:
@@ -209,6 +230,10 @@ class Quotient:
         return f"{abs(self.value.p)}{self.value.q}"
 
     def _part(self, name: str) -> fmpz:
+        if self.match.re is REPEATING and name != "whole":
+            once, period = self.match["once"], re.sub("[^0-9]", "", self.match["period"])
+            bottom = (fmpz(10) ** len(period) - 1) * fmpz(10) ** len(once)
+            return bottom if name == "bottom" else fmpz(once + period) - fmpz(once or "0")
         if vulgar := self.match.groupdict().get("vulgar"):
             top, bottom = unicodedata.normalize("NFKC", vulgar).split("⁄")
             if name != "whole":
@@ -217,7 +242,8 @@ class Quotient:
 
     @property
     def value(self) -> fmpq:
-        size = self._part("whole") + fmpq(self._part("top"), self._part("bottom"))
+        whole, fraction = self._part("whole"), fmpq(self._part("top"), self._part("bottom"))
+        size = whole * fraction if self.is_product else whole + fraction
         return -size if _is_negative(self.match) else size
 
     def verdict(self, exact: fmpq) -> str:
@@ -231,7 +257,11 @@ class Quotient:
         worded = not self.hedged and bool(re.search(r"\s[a-z]+\s", self.match[0]))
         return worded and exact.q > 10 * self._part("bottom")
 
-    def written(self, exact: fmpq, avoid: tuple[int, ...] = ()) -> list[Edit]:
+    def written(self, exact: fmpq, avoid: tuple[int, ...] = ()) -> list[Edit] | None:
+        if self.match.re is REPEATING or (
+            self.may_be_product and (self.is_product or not self.looks_mixed or abs(exact) < 1)
+        ):
+            return None
         match, size, bottom = self.match, abs(exact), self._part("bottom")
         edits = _sign_edits(match, exact < 0)
         if match.groupdict().get("whole"):
@@ -268,6 +298,8 @@ def read_numeral(text: str, start: int, end: int, *, comma: bool, settled: bool,
     """Return the numeral in a stretch of plain text. Where a lone mark reads two ways, `comma` decides."""
     match = _DECIMAL_RE.fullmatch(text, start, end)
     if not match:
+        if match := REPEATING.fullmatch(text, start, end):
+            return Quotient(match, hedged=False)
         match = next(filter(None, (bar.fullmatch(text, start, end) for bar in _BAR_RES)), None)
         return Quotient(match, hedged) if match and Quotient(match, hedged)._part("bottom") else None
     digits = _GROUPED_PLACES.sub("0", match["digits"])

@@ -1,11 +1,11 @@
 """What a printed form says about a value: that it rounds to a numeral, or lies in an interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from flint import fmpq
 
-from exactcards.printed.numerals import Edit, Numeral
+from exactcards.printed.numerals import Digits, Edit, Numeral
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Doubt(Enum):
     ONE_IN_N = "it is right as '1 in N', but not as odds; write that"
     RANGE = "it is right as a range, but not as odds; write a range with a dash"
     RELATIVE_ERROR = "it is right only if the error is relative; write the error in the number's own unit"
+    PRODUCT = r"it is right as a product, but not as a mixed number; put \cdot before the fraction"
     GERMAN_BILLION = "it is right only as the German Billion, 10^12; use digits"
     PERCENTAGE = "it is right as a percentage; add %, or multiply the query by 100"
     QUERY_IN_PERCENT = "the query seems to be in percent already; drop its factor of 100"
@@ -64,6 +65,7 @@ class Point:
     is_count: bool = False  # as in "995 times"
     bare: bool = False  # digits with no unit or form of their own, to which a heading's percent sign applies
     in_words: bool = False  # as in "one in six", which has no digits to correct
+    side: int = 0  # 1 if the true number is a little above the numeral, as after "just over", and -1 if below
 
     @property
     def value(self) -> fmpq | None:
@@ -71,7 +73,21 @@ class Point:
 
     def verdict(self, exact: fmpq) -> str:
         number = self.scale.printed(exact)
-        return "wrong" if number is None else self.numeral.verdict(number)
+        if number is None or not self.side:
+            return "wrong" if number is None else self.numeral.verdict(number)
+        gap = self.side * (number - self.numeral.value)
+        return "right" if gap > 0 and (gap <= self._little or self.numeral.verdict(number) == "right") else "wrong"
+
+    @property
+    def _little(self) -> fmpq:
+        """How far "just over" reaches: a step of the last digit that counts, but at most a tenth of the number.
+
+        A number that ends in 5 is a round one too, so its step is 5.
+        """
+        tenth = abs(self.numeral.value) / 10
+        if not isinstance(self.numeral, Digits):
+            return tenth
+        return min(tenth, self.numeral.unit * (5 if self.numeral.significant.endswith("5") else 1))
 
     def gap(self, exact: fmpq) -> fmpq | None:
         """Return how far the printed number lies above the true one."""
@@ -81,6 +97,9 @@ class Point:
     def written(self, exact: fmpq) -> list[Edit] | None:
         number = self.scale.printed(exact)
         avoid = () if not self.scale.c else (0,) if self.beside_one else (0, 1)
+        if number is not None and self.side and isinstance(self.numeral, Digits):
+            digits = replace(self.numeral, hedged=False)  # rounded away from the side that the value is on
+            return digits.written(self.side * (self.side * number / digits.unit).floor() * digits.unit, avoid)
         return None if number is None else self.numeral.written(number, avoid)
 
 

@@ -133,6 +133,12 @@ def judge(
     edits = nearest.written(exact) if isinstance(nearest, Point) and has_digits else None
     if isinstance(nearest, Point) and isinstance(nearest.numeral, Quotient) and nearest.numeral.outgrows_words(exact):
         note, edits = f"{note}; a fraction is exact, so write 'about' before it", None
+    by_odds = nearest.value if isinstance(nearest, Point) and nearest.scale.a and nearest.scale.c else None
+    if by_odds is not None and len(usual) == 1 and (2 * by_odds - 1) * (2 * exact - 1) < 0:
+        note, edits = (
+            f"the odds are the other way round: it is {'more' if 2 * exact > 1 else 'less'} likely than not",
+            None,
+        )
     verdict = "wrong" if nearest.doubt else nearest.verdict(exact)
     return Judgement(verdict, note, edits and _in_own_characters(text, edits))
 

@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files so that none is ever left half written."""
 
-import codecs
 import io
 import os
 import re
@@ -13,26 +12,22 @@ from pathlib import Path
 
 from exactcards.runtime.errors import ExactCardsError
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # which a byte-order mark names
+UNKNOWN_BYTE = re.compile("[\udc80-\udcff]")  # how Python carries a byte that is not UTF-8
+SAVE_AS_UTF8 = "save the file again with the encoding UTF-8, which is a choice under Save As"
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file's text, with its line ends as they are, and what it takes to write the same bytes again."""
+    """A file's text, with its line ends and any unknown bytes as they are, and what it takes to write it again."""
 
     text: str
     encoding: str
-    mark: bytes
+    mark: str
 
     def encoded(self, text: str) -> bytes:
         """Return other text in this file's encoding."""
-        return self.mark + text.encode(self.encoding, "surrogateescape")
+        return (self.mark + text).encode(self.encoding, "surrogateescape")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -47,23 +42,29 @@ def read_source(path: Path) -> Source:
 
 
 def decoded(data: bytes, path: object) -> Source:
-    """Return bytes that have a byte-order mark, or are UTF-8, or else Windows-1252. `path` is for messages."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark, "utf-8")
-    try:
-        source = Source(data[len(mark) :].decode(encoding), encoding, mark)
-    except UnicodeDecodeError as error:
-        if mark:
-            raise ExactCardsError(f"{path}: byte {error.start} is not {encoding}; save it again as UTF-8") from None
-        source = Source(data.decode("cp1252", "surrogateescape"), "cp1252", b"")
-    if "\0" in source.text:
-        raise ExactCardsError(f"{path}: this is not a text file; save it as text or CSV, in UTF-8")
-    return source
+    """Return bytes as UTF-8, or as their byte-order mark says. `path` is for messages."""
+    encoding = next((name for name in _WIDE_ENCODINGS if data.startswith("\ufeff".encode(name))), "utf-8")
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := data.decode(encoding, "surrogateescape")):
+            return Source(text.removeprefix("\ufeff"), encoding, "\ufeff" * text.startswith("\ufeff"))
+    raise ExactCardsError(f"{path}: this is not a text file; save it as text or CSV, in UTF-8")
+
+
+def known(text: str, path: object) -> str:
+    """Return the text of a file, or raise if it has a byte whose meaning is not known."""
+    if byte := UNKNOWN_BYTE.search(text):
+        line = len(line_starts(text[: byte.start()]))
+        raise ExactCardsError(f"{path}: line {line} is not UTF-8, so what it says is not known; {SAVE_AS_UTF8}")
+    return text
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
-    """Return a file's text, with plain line ends."""
-    return read_source(path).text.replace("\r\n", "\n").replace("\r", "\n")
+    """Return a file's text, all of which must be known, with plain line ends."""
+    return with_plain_line_ends(known(read_source(path).text, path))
 
 
 def line_starts(text: str) -> list[int]:
@@ -95,8 +96,34 @@ def _copy_access(original: Path, copy: Path) -> None:
     shutil.copymode(original, copy)
 
 
+def _overwrite(target: Path, data: bytes, draft: Path) -> None:
+    """Write into a file itself, so that all its hard links get the data. `draft` holds the data already.
+
+    That cannot be done at once. So a failure puts the old bytes back, and until then a visible copy is kept.
+    """
+    old, copy = target.read_bytes(), draft.with_name(draft.name.lstrip("."))
+
+    def put(content: bytes) -> None:
+        with target.open("r+b") as out:
+            out.write(content)
+            out.truncate()
+            os.fsync(out.fileno())
+
+    draft.replace(copy)
+    try:
+        put(data)
+    except BaseException:
+        try:
+            put(old)
+        except OSError as error:
+            raise ExactCardsError(f"{target}: cannot be written ({error.strerror}); its text is in {copy}") from None
+        copy.unlink()
+        raise
+    copy.unlink()
+
+
 def write_atomically(path: Path, data: bytes, *, like: Path | None = None) -> None:
-    """Replace a file all at once, keeping any symbolic link to it. A read-only file is refused.
+    """Replace a file all at once, keeping any link to it. A read-only file is refused.
 
     The new file has the owner and the permissions of the old one, or of the file `like`.
     """
@@ -115,7 +142,10 @@ def write_atomically(path: Path, data: bytes, *, like: Path | None = None) -> No
             os.fsync(out.fileno())
         if like or target.exists():
             _copy_access(like or target, draft)
-        draft.replace(target)
+        if target.exists() and target.stat().st_nlink > 1:
+            _overwrite(target, data, draft)
+        else:
+            draft.replace(target)
     except OSError as error:
         raise ExactCardsError(f"{path}: cannot be written ({error.strerror}); it was left as it was") from None
     finally:

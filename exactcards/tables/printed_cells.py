@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exactcards.printed import read
-from exactcards.printed.headings import per_whole
+from exactcards.printed.headings import is_mean, per_whole
 from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
 from exactcards.runtime.files import read_text
 from exactcards.runtime.folders import below
@@ -59,6 +59,8 @@ def read_printed(spec: Spec, labels: Sequence[str]) -> list[PrintedCell]:
             for place in range(spec.labels, len(spec.columns)):
                 if value := found.get(str(place)):
                     per = per_whole(sheet.headings[str(place)])
+                    if per == 1 and not is_mean(spec.columns[place].query.text):
+                        per = per_whole(sheet.title)
                     is_bare = any(reading.bare for reading in read(value))
                     sign = "%" * (per == 100 and is_bare and spec.columns[place].format.endswith("%"))
                     cells.append(PrintedCell(line, row, place, value + sign, per))

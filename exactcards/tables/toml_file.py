@@ -12,7 +12,7 @@ from typing import Any
 from exactcards.cards.lists import read_deck_file
 from exactcards.query import Program
 from exactcards.runtime.errors import ExactCardsError, located, shown, suggestion
-from exactcards.runtime.files import read_text
+from exactcards.runtime.files import UNKNOWN_BYTE, known, read_source, with_plain_line_ends
 from exactcards.runtime.folders import below
 
 FORMAT = 1
@@ -89,9 +89,18 @@ def define(text: str, scope: dict[str, Any], key: str) -> None:
         program.run(scope)
 
 
+def _needs_unknown_bytes(value: object, remarks: tuple[str, ...]) -> bool:
+    """Return whether TOML data has bytes that are not UTF-8, other than under the keys of some remarks."""
+    if isinstance(value, dict):
+        value = [[key, item] for key, item in value.items() if key not in remarks]
+    if isinstance(value, list):
+        return any(_needs_unknown_bytes(item, remarks) for item in value)
+    return isinstance(value, str) and bool(UNKNOWN_BYTE.search(value))
+
+
 def read_toml_file(path: Path, *, named: bool) -> TomlFile | None:
     """Return a spec or claim file. Other TOML is None, unless it seems meant as one."""
-    text = read_text(path)
+    text = with_plain_line_ends(read_source(path).text)
     headers = re.findall(r"(?m)^\s*\[\[?\s*(\w+)\s*\]", text)
     meant = [near for header in headers for near in get_close_matches(header.lower(), ["claim", "column"], 1, 0.75)]
     meant = meant if re.search(r"(?mi)^\s*(query|printed|heading)\s*=", text) else []
@@ -100,6 +109,7 @@ def read_toml_file(path: Path, *, named: bool) -> TomlFile | None:
     except (ValueError, RecursionError) as error:
         if not named and not meant:
             return None
+        known(text, path)
         hint = '; put a query in single quotes, so that it can hold \\ and "' if "query" in text else ""
         raise ExactCardsError(f"{path}: this is not valid TOML: {error}{hint}") from None
     kinds = [kind for kind in ("column", "claim") if isinstance(data.get(kind), list)]
@@ -107,4 +117,6 @@ def read_toml_file(path: Path, *, named: bool) -> TomlFile | None:
         raise ExactCardsError(f"{path}: it has both [[column]] and [[claim]]; split it into two files")
     if meant and not kinds:
         raise ExactCardsError(f"{path}: no entry is headed [[{meant[0]}]]; check the spelling and the double brackets")
+    if kinds and _needs_unknown_bytes(data, ("title", "source", "note", "quote") if kinds == ["claim"] else ()):
+        known(text, path)
     return TomlFile(path, text, data, kinds[0]) if kinds else None

@@ -30,6 +30,7 @@ class Sheet:
     separator: str
     headings: dict[str, str]  # as written, of the columns found
     others: list[str]  # the headings that were not asked for
+    title: str  # the lines above the header
 
 
 def tidy(text: str) -> str:
@@ -90,7 +91,8 @@ def find_sheet(
                         raise ExactCardsError(f"line {line}: two columns are headed {header[place]!r}; rename one")
                 headings = {column: header[place] for column, place in places.items()}
                 others = [name for place, name in enumerate(header) if name and place not in places.values()]
-                return Sheet(_rows(text, separator, line, header, places), separator, headings, others)
+                title = "\n".join(text.split("\n")[: line - 1])
+                return Sheet(_rows(text, separator, line, header, places), separator, headings, others, title)
     return None
 
 

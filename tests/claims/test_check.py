@@ -59,10 +59,11 @@ def test_what_cannot_be_judged_is_unchecked_and_left(folder, text):
     assert path.read_text("utf-8").startswith(marked(text))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_fix_keeps_every_other_byte(folder, encoding, newline):
     text = marked("Café ½\n\n@(x = 19/33)@\nIt’s 61.1%@(x)@  \nend").replace("\n", newline)
+    text = "\ufeff" * encoding.endswith("be") + text
     path = folder("post.md", text.encode(encoding))
     path.chmod(0o640)
     assert [(claim.line, claim.fixed) for claim in check(path, fix=True).claims] == [(4, True)]

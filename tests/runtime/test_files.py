@@ -1,5 +1,6 @@
 """Nothing of a user's is lost, and nothing is passed over in silence."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -101,6 +102,29 @@ def test_fix_leaves_a_read_only_file_and_reports_the_rest(run, folder):
     folder("a.md", WRONG)
     with pytest.raises(ExactCardsError, match=r"(?s)read-only.*a\.md was fixed"):
         check(".", fix=True)
+
+
+@pytest.mark.parametrize("named", ["a.md", "."])
+def test_fix_reaches_every_hard_link(run, folder, named):
+    os.link(folder("a.md", "300<!-- exact: 4 -->"), "b.md")
+    assert run("check", "--fix", named).code == 0
+    assert (folder.read("b.md"), Path("a.md").samefile("b.md"), sorted(os.listdir())) == (FIXED, True, ["a.md", "b.md"])
+
+
+@pytest.mark.parametrize(("failures", "copies"), [({1}, []), ({2}, []), ({2, 3}, [FIXED])])
+def test_a_failed_write_through_a_hard_link_loses_nothing(run, folder, monkeypatch, failures, copies):
+    os.link(folder("a.md", WRONG), "b.md")
+    calls = itertools.count(1)
+
+    def fsync(_):
+        if next(calls) in failures:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    done = run("check", "--fix", "a.md")
+    assert (done.code, "No space left" in done.err, folder.read("b.md")) == (2, True, WRONG)
+    assert [copy.read_text() for copy in Path().glob("*.tmp") if copy.name in done.err] == copies
+    assert len(os.listdir()) == 2 + len(copies)
 
 
 def test_tables_go_on_past_a_read_only_file(run, folder):

@@ -11,13 +11,14 @@ from exactcards.claims.kinds import Form, form_of
 from exactcards.claims.reading.extracted import extracted_pages
 from exactcards.claims.reading.latex import read_latex
 from exactcards.claims.reading.markdown import read_markdown
-from exactcards.claims.reading.markers import Kind, Mark
+from exactcards.claims.reading.markers import FILES, Kind, Mark
 from exactcards.claims.reading.markup import read_html
 from exactcards.claims.reading.notebook import Cell, cells_of
 from exactcards.claims.reading.page import WALL, Page, PageMaker
+from exactcards.claims.reading.unknown_bytes import possible_texts
 from exactcards.printed import Edit, apply_edits
-from exactcards.runtime.errors import ExactCardsError, located, shown
-from exactcards.runtime.files import line_starts, read_source
+from exactcards.runtime.errors import ExactCardsError, located
+from exactcards.runtime.files import known, line_starts, read_source
 
 
 def _read_plain(text: str) -> Page:
@@ -30,17 +31,18 @@ def _read_plain(text: str) -> Page:
 
 def _read_output(text: str) -> Page:
     """Return the page of a notebook's raw cell or output, where each marker is only reported."""
-    page, reason = read_markdown(text, for_a_site=False), "a marker is read only in a Markdown cell; move it to one"
-    marks = [Mark(Kind.BROKEN, mark.start, mark.end, reason) for mark in page.marks]
+    page, reason = read_markdown(text, Form.NOTEBOOK), "a marker is read only in a Markdown cell; move it to one"
+    marks = [Mark(Kind.BROKEN, mark.start, mark.end, reason) for mark in page.marks if mark.kind not in FILES]
     return replace(page, marks=marks, notices=[], body=len(text))
 
 
 _READERS: dict[Form, Callable[[str], Page]] = {
     Form.MARKDOWN: read_markdown,
-    Form.MDX: partial(read_markdown, indented_code=False, for_a_site=False),
+    Form.MDX: partial(read_markdown, form=Form.MDX),
+    Form.INDENTED: partial(read_markdown, form=Form.INDENTED),
     Form.HTML: read_html,
     Form.LATEX: read_latex,
-    Form.NOTEBOOK: partial(read_markdown, for_a_site=False),
+    Form.NOTEBOOK: partial(read_markdown, form=Form.NOTEBOOK),
     Form.EXTRACTED: _read_plain,
 }
 
@@ -57,6 +59,11 @@ class Part:
     @cached_property
     def page(self) -> Page:
         return self.read(self.text)
+
+    @cached_property
+    def possible_pages(self) -> list[Page]:
+        """What else the page may be, if its text has bytes that are not UTF-8."""
+        return [self.read(text) for text in possible_texts(self.text)]
 
 
 class DocumentFile:
@@ -76,6 +83,15 @@ class DocumentFile:
             self.parts = [Part(c.text, read if c.editable else _read_output, f"cell {c.number}", c) for c in cells]
         else:
             self.parts = [Part(self._source.text, read)]
+        for part in self.parts:
+            pages = [part.page, *part.possible_pages] if part.possible_pages else []
+            if len({tuple(mark[:3] for mark in page.marks if mark.kind not in FILES) for page in pages}) > 1:
+                self.require_known()  # since it is not known where its markers are
+
+    def require_known(self) -> None:
+        """Raise if the file has bytes that are not UTF-8."""
+        if self.form is not Form.EXTRACTED:
+            known(self._source.text, self.path)
 
     def line_of(self, part: Part, at: int) -> int:
         """Return the line of the file on which a place in a part is. In a PDF, lines are counted on each page."""
@@ -92,10 +108,6 @@ class DocumentFile:
             wanted = [apply_edits(part.text, edits.get(part, [])) for part in self.parts]
             if [cell.text for cell in cells_of(text)] != wanted:
                 raise ExactCardsError(f"{self.path}: its cells did not read back as they should, so it was left")
-        try:
-            return self._source.encoded(text)
-        except UnicodeEncodeError as error:
-            missing = shown(error.object[error.start])
-            raise ExactCardsError(
-                f"{self.path}: {missing} does not exist in {self._source.encoding}; save it as UTF-8"
-            ) from None
+        if not all(edit.text.isascii() for edit in in_file):
+            self.require_known()
+        return self._source.encoded(text)

@@ -1,5 +1,6 @@
 r"""LaTeX: ``\claim{printed}{query}``, ``% exact:`` comments and ``\input``, outside verbatim text."""
 
+import os
 import re
 
 from exactcards.claims.reading.markers import Kind, Mark, marker_in
@@ -16,7 +17,7 @@ _CLAIM = r"\\(?:exact)?claim(?![A-Za-z@])"
 _TOKENS = [
     r"(?P<example>\\begin\{(?P<verbatim>VERBATIM)\}.*?\\end\{(?P=verbatim)\}"
     rf"|\\(?:[Vv]erb\*?|lstinline|mintinline{_OPTION}\{{\w+\}}|url|path){_OPTION}"
-    r"(?P<fence>[^\w\s{\[])[^\r\n]*?(?P=fence)"
+    r"(?P<fence>[^\w\s{\[(])[^\r\n]*?(?P=fence)"
     rf"|\\(?:string|(?:provide|new|renew)command\*?|[egx]?def|let|(?:Declare|New|Provide)\w*Command)\s*\{{?{_CLAIM})",
     rf"(?P<example_in_braces>\\(?:lstinline|Verb|mintinline{_OPTION}\{{\w+\}}|detokenize|(?:nolink)?url|href|path)"
     rf"{_OPTION}(?=\{{))",
@@ -32,6 +33,10 @@ _TOKENS = [
     rf"|renewcommand\{{\\\w+\}}){_OPTION}(?:\{{[^{{}}]*\}})+)",
     rf"(?P<wall>\\(?:begin|end)\{{\w+\*?\}}{_OPTION}|\\(?:item|par|hline|(?:top|mid|bottom)rule)(?![A-Za-z])"
     r"|(?:\r\n?+|\n)[ \t]*(?:\r\n?|\n))",
+    # Any other command may take in a file, but for those that only print its name or its source.
+    r"(?P<mention>\\(?!text|emph|(?:sub)*section|chapter|includeonly|externaldocument|usepackage|bibliography"
+    r"|[A-Za-z]*(?:[Vv]erbatim|listing|minted))"
+    rf"[A-Za-z]++\*?{_OPTION}(?=(?P<arguments>(?:\{{[\w./ -]*\}})+)))",
     r"(?P<kept>\\.)",
 ]
 # A def or a loop goes on in the comments below it that are indented, with or without their own "exact:".
@@ -82,6 +87,12 @@ class _Reader:
         self.page.add(Mark(Kind.INPUT, *token.span(), input_name(token)))
         self.page.show(*token.span(), WALL)
 
+    def _mention(self, token: re.Match[str]) -> None:
+        names = token["arguments"][1:-1].split("}{")
+        if re.search("[A-Za-z]{2}", token["arguments"]):
+            for name in dict.fromkeys([*names, os.path.join(*names)]):
+                self.page.marks.append(Mark(Kind.MENTION, *token.span(), name))
+
     def _comment(self, token: re.Match[str]) -> None:
         """Take in a marker, or else explain the claims that are commented out."""
         meant_as_percent = self._source[max(0, token.start() - 1) : token.start()].isdigit()
@@ -101,7 +112,7 @@ class _Reader:
         self.page.tables.cell(at, int(wide[1]) if wide else 1)
 
     def _table(self, token: re.Match[str]) -> None:
-        self.page.tables.begin()
+        self.page.tables.begin(token.start())
         self._new_cell(token.end())
         self._wall(token)
 

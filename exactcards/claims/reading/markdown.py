@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from exactcards.claims.kinds import Form
 from exactcards.claims.reading.markers import Kind, may_have_markers
 from exactcards.claims.reading.markup import Markup
 from exactcards.claims.reading.page import END_OF_MATH, MATH, WALL, Page, PageMaker, PageNotice
-from exactcards.runtime.files import line_starts
+from exactcards.runtime.files import line_starts, with_plain_line_ends
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -16,10 +17,22 @@ if TYPE_CHECKING:
 _CONTAINER = re.compile(r"(?<![^\r\n])( *)(?:\[\^[^\]\s]+\]:|!!!|\?\?\?\+?|===[+!]*(?= \")|[:~](?= ))[ \t]+(?=\S)")
 _PREFIX = re.compile(r"[ \t>]*(?:(?:[-+*:~]|[0-9]{1,9}[.)]|#{1,6}|\[\^[^\]\s]+\]:)[ \t][ \t>]*)*")
 _TABLE_HEAD = re.compile(r"(?<![^\r\n])[^\r\n]*(?:\r\n?|\n)(?=[^\r\n]*\|)[ \t>|:]*-[-|: \t]*(?![^\r\n])")
-# Fences whose content is shown as text or mathematics, and so is no example.
-_SHOWN_FENCE = re.compile(
-    r"(?P<math>math|\{math\}|katex)\b|mermaid|ad-\w+|\{(?:=\w+|raw|note|tip|hint|important|warning|caution|attention"
-    r"|danger|error|seealso|admonition|dropdown|figure|table|list-table|tab-\w+|margin|sidebar|card|prf:\w+)\}"
+# A fence holds an example, unless it is mathematics, a diagram or a directive such as {note}. A directive holds text,
+# unless it is known for code.
+_MATH_FENCE = re.compile(r"(?:math|katex)\b|\{math\}")
+_DIRECTIVE = re.compile(
+    r"ad-\w|admonish|\{(?!code|sourcecode|(?:r|python|julia|bash|sh|js|ojs|sql|md|markdown|html|verbatim)[ ,}]|math\})"
+    r"=?[a-z]",
+    re.IGNORECASE,
+)
+_DEEPEST_DIRECTIVE = 10
+_FENCE = re.compile(r"(?:`{3,}|~{3,}).*")
+# The examples of reStructuredText and of Org. In the former, a row of tildes underlines a heading.
+_LITERAL_BLOCK = re.compile(
+    r"^(?P<indent> *)(?:\.\. (?:source)?code[\w-]*::.*|(?! |\.\. ).*::[ \t]*\r?)$"
+    r"(?P<rst>(?:\n(?:(?P=indent)[ \t].*|[ \t\r]*$))+)"
+    r"|^[ \t]*#\+begin_(?:src|example)(?P<org>(?s:.*?))#\+end_|^(?P<underline>~{3,})(?=\s*?$)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _OPENS_A_BOX = re.compile(r"[ \t]*(?:<[A-Za-z][^<>]*>|:::|///|\{[{%])")  # in which other dialects allow indented text
 
@@ -46,23 +59,48 @@ class _Blocks(list["Token"]):
             self.found.append(_Block(last.type, last.map[0], last.map[1], last.info.strip()))
 
 
-def _blocks(source: str, *, indented_code: bool) -> list[_Block]:
+def _is_closed(fence: _Block, lines: list[str]) -> bool:
+    return fence.end_line - fence.first_line > 1 and bool(re.fullmatch(r"[\s>]*[`~]{3,}\s*", lines[fence.end_line - 1]))
+
+
+def _blocks(source: str, form: Form) -> list[_Block]:
+    """Return the blocks of a text, with those inside each directive in its place."""
     from markdown_it import MarkdownIt
 
-    parser, blocks = MarkdownIt("commonmark", {"maxNesting": 100}), _Blocks()
-    if not indented_code:
+    parser = MarkdownIt("commonmark", {"maxNesting": 100})
+    if form in (Form.MDX, Form.INDENTED):
         parser.disable("code")
-    parser.block.parse(re.sub(r"\r\n?", "\n", _CONTAINER.sub(r"\1-   ", source)), parser, {}, blocks)
-    blocks.append(None)
-    return blocks.found
+    if form is Form.MDX:  # whose comments may hold blank lines, as HTML's may
+        source = re.sub(r"\*/ ?\}", "-->", re.sub(r"\{ ?/\*", "<!--", source))
+    lines = with_plain_line_ends(_CONTAINER.sub(r"\1-   ", source)).split("\n")
+    for _ in range(_DEEPEST_DIRECTIVE):
+        blocks = _Blocks()
+        parser.block.parse("\n".join(lines), parser, {}, blocks)
+        blocks.append(None)
+        directives = [block for block in blocks.found if _DIRECTIVE.match(block.info)]
+        if not directives:
+            break
+        for block in directives:  # its fences become rules, so that what is between them is read
+            for line in [block.first_line, block.end_line - 1][: 1 + _is_closed(block, lines)]:
+                lines[line] = _FENCE.sub("___", lines[line])
+    return [
+        block._replace(kind="example")
+        if block.kind == "fence" and _is_closed(block, lines) and not _is_shown(block.info)
+        else block
+        for block in blocks.found
+    ]
+
+
+def _is_shown(language: str) -> bool:
+    return bool(_MATH_FENCE.match(language) or _DIRECTIVE.match(language)) or language.startswith("mermaid")
 
 
 class _Reader:
-    def __init__(self, source: str, for_a_site: bool) -> None:
-        self._source, self._for_a_site = source, for_a_site
+    def __init__(self, source: str, form: Form) -> None:
+        self._source, self._for_a_site = source, form is Form.MARKDOWN
         self._lines = [*line_starts(source), len(source)]
         self.page = PageMaker(source)
-        self._markup = Markup(self.page, markdown=True)
+        self._markup = Markup(self.page, markdown=True, mdx=form is Form.MDX)
         self._last_start = self._last_end = self._last_line = 0
 
     def _span(self, first_line: int, end_line: int) -> tuple[int, int]:
@@ -75,10 +113,10 @@ class _Reader:
         prefix = _PREFIX.match(self._source, start, end)
         text_start = prefix.end() if prefix else start
         # A comment on a line of its own is still about the number that ends the line above.
-        goes_on = block.first_line == self._last_line and self._source.startswith("<!--", text_start)
+        goes_on = block.first_line == self._last_line and self._source.startswith(("<!--", "{/*"), text_start)
         goes_on = goes_on and not self._source[start:text_start].strip(" \t>")
         self.page.show(max(self._last_end, self.page.done), text_start, " " if goes_on else WALL)
-        if block.kind == "fence":
+        if block.kind in ("fence", "example"):
             self._fence(block, text_start, end)
         elif block.kind == "code_block":
             self._indented(text_start, end)
@@ -104,16 +142,15 @@ class _Reader:
         edge = re.compile(r"[ \t>]*\|").match(self._source, top)
         top = edge.end() if edge else top
         self.page.show(max(self.page.done, head.start()), top, WALL)
-        self.page.tables.begin()
+        self.page.tables.begin(top)
         self.page.tables.cell(top)
         self._markup.read(top, end, in_table=True)
         self.page.tables.end(end)
 
     def _fence(self, block: _Block, start: int, end: int) -> None:
-        shown = _SHOWN_FENCE.match(block.info)
-        if not shown:
-            self.page.explain(start, end)
-        elif shown["math"] and block.end_line - block.first_line > 2:
+        if block.kind == "example":
+            self.page.explain(self._lines[block.first_line + 1], end)
+        elif _MATH_FENCE.match(block.info) and block.end_line - block.first_line > 2:
             inside = self._span(block.first_line + 1, block.end_line - 1)
             self._markup.enclosed(start, inside, end, MATH + END_OF_MATH)
         self.page.show(start, end, WALL)
@@ -142,9 +179,15 @@ class _Reader:
                 )
 
 
-def read_markdown(source: str, *, indented_code: bool = True, for_a_site: bool = True) -> Page:
-    """Return a page. MDX has no `indented_code`. If it may be `for_a_site`, Jekyll's and Hugo's ways are warned of."""
-    reader = _Reader(source, for_a_site)
-    for block in _blocks(source, indented_code=indented_code):
+def read_markdown(source: str, form: Form = Form.MARKDOWN) -> Page:
+    """Return the page of some Markdown, or of a form that is near enough to be read as Markdown."""
+    reader = _Reader(source, form)
+
+    def left_out(literal: re.Match[str]) -> str:
+        start, end = literal.span(str(literal.lastgroup))
+        reader.page.explain(start, end)
+        return source[literal.start() : start] + re.sub(r"\S", "", source[start:end]) + source[end : literal.end()]
+
+    for block in _blocks(_LITERAL_BLOCK.sub(left_out, source) if form is Form.INDENTED else source, form):
         reader.read(block)
     return reader.finish()

@@ -18,7 +18,12 @@ class Kind(Enum):
     TABLE = auto()  # the comment above a tied table
     END_OF_TABLE = auto()
     INPUT = auto()  # LaTeX's \input and its kin
+    INCLUDE = auto()  # the like in Markdown, whose file is checked as a document of its own
+    MENTION = auto()  # the argument of some other LaTeX command, which may name a file that it takes in
     BROKEN = auto()  # a marker that cannot be read; its text says why
+
+
+FILES = (Kind.INPUT, Kind.INCLUDE, Kind.MENTION)
 
 
 class Mark(NamedTuple):
@@ -46,15 +51,22 @@ _NEAR_WORD = (
     rf"|/\s?{_one_slip_from('exact')}[-_ ]?tab|exact(?:-table)?\s+(?:[\w.]+[(\[]|[\d(]|\S+\s*(?:-->|$)))"
 )
 # How a comment opens, and what editors, other languages and slips of the hand make of that.
-_OPENER = r"\\?(?:[<‹＜«]|&lt;|&\#60;) ?\\?[!！]? ?\\?[-–—−]+|<!|\{/\*|\{\#|%%|\]: ?(?:\#|<>) ?[(\"]"
+_OPENER = r"\\?(?:[<‹＜«]|&lt;|&\#60;) ?\\?[!！]? ?\\?[-–—−]+|<!|\{ ?/\\?[*_]|\{\#|%%|\]: ?(?:\#|<>) ?[(\"]"
+_OPENER += r"|^[ \t]*(?:\.\.|//)(?= exact:)"  # the comments of reStructuredText and AsciiDoc
 _AFTER_A_NUMBER = r"(?<=[\d%$])<!--\s*(?:(?:\w+\s*:\s*)?(?:P|E|ways|variance)\(|claim:|[^<>]{0,200}?\sexact:)"
 _CLAIM = r"\\(?:exact)?claim\s*\{"
 _LIKE_A_COMMENT = re.compile(
-    rf"(?=[\\<‹＜«&{{%\]])(?:(?:{_OPENER}){_NEAR_WORD}|{_AFTER_A_NUMBER}|{_CLAIM})", re.I | re.M
+    rf"(?:(?=[\\<‹＜«&{{%\]])|^)(?:(?:{_OPENER}){_NEAR_WORD}|{_AFTER_A_NUMBER}|{_CLAIM})", re.I | re.M
 )
 _LIKE_LATEX = re.compile(
     rf"(?=[\\<%])(?:(?<!\\)%+{_NEAR_WORD}|<!--{_NEAR_WORD}|{_CLAIM}"
     rf"|\\(?:{_one_slip_from('claim')}|{_one_slip_from('exactclaim')})\{{(?=[^\n]*?\d[^\n]*?\}}\s*\{{))",
+    re.IGNORECASE | re.MULTILINE,
+)
+# How Quarto, MyST, Jekyll, mdBook, reStructuredText, Org, AsciiDoc, knitr, MkDocs and MDX take in a file.
+_INCLUDE = re.compile(
+    r"(?:(?:\{[{<%#\- ]*|^[ \t]*(?:\.\. |#\+)|^(?=include::))include[\w-]*[}: ]|\bchild ?[=:]|--8<--|^import \w+ from)"
+    r"""[: "']*(?P<file>[\w./-]+\.\w+)""",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -86,17 +98,24 @@ def _fault(source: str, found: re.Match[str], latex: bool) -> str | None:
     if re.match(r"\\<!--|&lt;!--", text) and not re.search(r"[\d%$][*_]* ?\Z", source[max(0, start - 5) : start]):
         return None
     if not text.startswith("<!--") or not _WORD.match(source, start + 4):
-        return "this looks like a marker, but is none; write it just so: <!-- exact: QUERY -->"
+        in_mdx = ", or in an .mdx file {/* exact: QUERY */}" * text.startswith("{")
+        return f"this looks like a marker, but is none; write it just so: <!-- exact: QUERY -->{in_mdx}"
     rest = source[start + 4 : start + 20_000]
     if "-->" not in re.split(r"<!--|\n[ \t\r]*\n", rest, maxsplit=1)[0]:
         return "the comment does not end with --> in the same paragraph"
-    return "a marker is not read here, inside a tag, a comment or a special block; move it into the text"
+    return "a marker is not read here, inside a tag, a comment, or a special or unclosed block; move it into the text"
 
 
 def unexplained(source: str, explained: Sequence[tuple[int, int]], *, latex: bool) -> Iterator[Mark]:
-    """Yield a broken marker for whatever looks like a marker outside some spans, which are in order."""
+    """Yield a broken marker for whatever looks like one, and each included file, outside some ordered spans."""
     starts = [start for start, _ in explained]
-    for found in (_LIKE_LATEX if latex else _LIKE_A_COMMENT).finditer(source):
+
+    def is_open(found: re.Match[str]) -> bool:
         nearest = bisect_right(starts, found.start()) - 1
-        if (nearest < 0 or found.start() >= explained[nearest][1]) and (fault := _fault(source, found, latex)):
+        return nearest < 0 or found.start() >= explained[nearest][1]
+
+    for found in filter(is_open, (_LIKE_LATEX if latex else _LIKE_A_COMMENT).finditer(source)):
+        if fault := _fault(source, found, latex):
             yield Mark(Kind.BROKEN, found.start(), found.start(), fault)
+    for found in filter(is_open, () if latex else _INCLUDE.finditer(source)):
+        yield Mark(Kind.INCLUDE, *found.span(), found["file"])

@@ -15,18 +15,23 @@ _WALL_TAGS = re.compile(
 )
 _ENTITY = r"(?P<entity>&\#?\w{1,32};)"
 _ATTRIBUTES = r"""(?:\s(?:=\s*"[^"]*"|=\s*'[^']*'|[^<>])*+)?"""
-_NO_MARKER = r"(?:(?!<!-).){0,2000}?"
-_MATH_TEXT = r"(?:[^$<`\\@]|\\.|<(?!!-|/?[a-z]+[ >]))"  # @ stands for a bar in a table, and else for nothing
+_COMMENT = r"(?:<!-|\{ ?/\*)"
+_NO_MARKER = rf"(?:(?!{_COMMENT}).){{0,2000}}?"
+# @ stands for a bar in a table, and else for nothing.
+_MATH_TEXT = r"(?:[^$<`\\{@]|\\.|<(?!!-|/?[a-z]+[ >])|\{(?! ?/\*))"
+# Backticks in different cells of a table make no code. A bar with no spaces may be that of `P(a|b)`.
+_ACROSS_CELLS = re.compile(rf"[\r\n]|\s\|\s|\A(?=.*(?<!\\)\|).*{_COMMENT}")
 _HTML = [
-    r"(?P<comment><!--)",
+    r"(?P<comment><!--|\{ ?/\*)",
     rf"(?P<struck><(?P<strike>del|s|strike){_ATTRIBUTES}>{_NO_MARKER}</(?P=strike)>"
     rf"|<span\s[^<>]*?(?:\bhidden\b(?!=)(?<!-hidden)|display:\s*none)[^<>]*>{_NO_MARKER}</span>)",
     r"(?P<fraction><sup>(?P<top>\d+)</sup>(?:/|⁄|&frasl;)<sub>(?P<bottom>\d+)</sub>)",
+    r"(?P<overlined><span\s[^<>]*overline[^<>]*>(?P<repeated>\d+)</span>)",
     rf"(?P<tag><(?P<closing>/)?(?P<name>[A-Za-z][\w:-]*){_ATTRIBUTES}/?>|<[!?][A-Za-z\[][^<>]*>)",
     _ENTITY,
     r"(?P<math>\$`(?P<m1>[^`]+)`\$"
     rf"|\$\$(?P<m2>{_MATH_TEXT}++)\$\$"
-    rf"|(?<!\d)\$(?P<m3>(?=\S){_MATH_TEXT}++(?<=\S)(?=\$(?!\d))|{_MATH_TEXT}++(?=\$[\s*_%]*<!-))\$"
+    rf"|(?<!\d)\$(?P<m3>(?=\S){_MATH_TEXT}++(?<=\S)(?=\$(?!\d))|{_MATH_TEXT}++(?=\$[\s*_%]*{_COMMENT}))\$"
     rf"|\\\\?\((?P<m4>{_NO_MARKER})\\\\?\)|\\\\?\[(?P<m5>{_NO_MARKER})\\\\?\]"
     rf"|\\begin\{{(?P<environment>(?:align|equation|gather)\*?)\}}(?P<m6>{_NO_MARKER})\\end\{{(?P=environment)\}})",
     r"(?P<kept>\\[$%])",
@@ -38,14 +43,14 @@ _MARKDOWN = [
     r"(?P<line>(?:\r\n?|\n)[ \t>]*(?P<edge>\|)?)",
     r"(?P<bar>\|)",
     r"(?P<times>(?<=[\d)!])\*\*(?=[-(]?\d)|(?<=[\w)!])\*(?=[\d(])|(?<= )\*(?= ))",
-    r"(?P<unseen>~~(?:(?!<!-|~~).){1,2000}~~|~~|\*+|(?<![^\W_])_+|_+(?![^\W_]|\{)|\[\^[^\]\s]+\]"
-    r"""|\](?:\([^()\s]*(?:\s"[^"]*")?\)|\[[^\[\]]*\]|\{[^{}]*\})|!?\[(?=[^\[\]]{0,2000}\][(\[{]))""",
+    rf"(?P<unseen>~~(?:(?!{_COMMENT}|~~).){{1,2000}}~~|~~|\*+|(?<![^\W_])_+|_+(?![^\W_]|\{{(?! ?/))|\[\^[^\]\s]+\]"
+    r"""|\](?:\([^()\s]*(?:\s"[^"]*")?\)|\[[^\[\]]*\]|\{(?! ?/)[^{}]*\})|!?\[(?=[^\[\]]{0,2000}\][(\[{]))""",
 ]
 
 
 @cache
 def _pattern(markdown: bool, in_table: bool) -> re.Pattern[str]:
-    first = r"[<&$\\:`\r\n|*~_\[\]!]" if markdown else r"[<&$\\:]"  # looking at one character first is much faster
+    first = r"[<&$\\:`\r\n|*~_\[\]!{]" if markdown else r"[<&$\\:]"  # looking at one character first is much faster
     pieces = "|".join([*_HTML, *_MARKDOWN] if markdown else _HTML).replace("@", "|" if in_table else "")
     return re.compile(f"(?={first})(?:{pieces})", re.DOTALL | re.IGNORECASE)
 
@@ -58,8 +63,8 @@ def _span_of(tag: str, attribute: str) -> int:
 class Markup:
     """Reads stretches of a document onto a page. Each group in the patterns above has a method here."""
 
-    def __init__(self, page: PageMaker, *, markdown: bool) -> None:
-        self._page, self._source, self._markdown = page, page.source, markdown
+    def __init__(self, page: PageMaker, *, markdown: bool, mdx: bool = False) -> None:
+        self._page, self._source, self._markdown, self._mdx = page, page.source, markdown, mdx
         self._end, self._in_table, self._is_html = 0, False, False
         self._in_open_code = False
 
@@ -72,17 +77,19 @@ class Markup:
             getattr(self, f"_{piece.lastgroup}")(piece)
 
     def _comment(self, opening: re.Match[str]) -> None:
-        start, close = opening.start(), self._source.find("-->", opening.end() - 2, self._end)
-        if close < 0:
+        is_html = opening[0] == "<!--"
+        closing = re.compile("-->" if is_html else r"\*/ ?\}").search(self._source, opening.start() + 2, self._end)
+        if not closing or not (is_html or self._mdx):
             return
-        text = self._source[opening.end() : close].rstrip("-")
+        start, end = opening.start(), closing.end()
+        text = self._source[opening.end() : closing.start()].rstrip("-")
         if self._markdown:
             text = re.sub(r"(?m)^[ \t]*(?:>[ \t]*)*>(?!=)", "", text) if self._is_quoted(start) else text
             text = text.replace(r"\|", "|")
-        if "<!--" not in text and (mark := marker_in(text, start, close + 3)):
-            unclosed = Mark(Kind.BROKEN, start, close + 3, "a <pre> or <script> above is never closed; close it")
+        if "<!--" not in text and (mark := marker_in(text, start, end)):
+            unclosed = Mark(Kind.BROKEN, start, end, "a <pre> or <script> above is never closed; close it")
             self._page.add(unclosed if self._in_open_code else mark)
-        self._page.show(start, close + 3)
+        self._page.show(start, end)
 
     def _is_quoted(self, at: int) -> bool:
         line = self._source[max(0, at - 2000) : at].replace("\r", "\n").rpartition("\n")[2]
@@ -94,7 +101,7 @@ class Markup:
             self._code_element(tag, name)
             return
         if name == "table":
-            tables.end(tag.start()) if tag["closing"] else tables.begin()
+            tables.end(tag.start()) if tag["closing"] else tables.begin(tag.start())
         elif name == "tr" and not tag["closing"]:
             tables.row(tag.start())
         elif name in ("td", "th") and not tag["closing"]:
@@ -112,7 +119,7 @@ class Markup:
             self._page.show(*tag.span())
             return
         self._page.explain(tag.start(), close.end())
-        if name in ("code", "pre") and re.search(r"(?i)<!--\s*exact", self._source[tag.end() : close.start()]):
+        if re.search(r"(?i)<!--\s*exact", self._source[tag.end() : close.start()]):
             text = f"a marker inside <{name}> is not checked; move it out, or show it as an example with &lt;"
             self._page.notices.append(PageNotice(tag.start(), text))
         if inline and "<" not in self._source[tag.end() : close.start()]:
@@ -122,7 +129,10 @@ class Markup:
 
     def _backticks(self, ticks: re.Match[str]) -> None:
         close = re.compile(f"(?<!`){ticks[0]}(?!`)").search(self._source, ticks.end(), self._end)
-        if not close or (self._is_html and "<!-" in self._source[ticks.end() : close.start()]):
+        inside = self._source[ticks.end() : close.start()] if close else ""
+        is_apostrophe = re.fullmatch("[A-Za-z]`[a-z]", self._source[max(0, ticks.start() - 1) : ticks.end() + 1])
+        is_stray = (self._is_html or is_apostrophe) and re.search(_COMMENT, inside)
+        if not close or is_stray or (self._in_table and _ACROSS_CELLS.search(inside)):
             self._page.show(*ticks.span())
             return
         self._page.explain(ticks.start(), close.end())
@@ -149,6 +159,10 @@ class Markup:
         self._page.show(fraction.start(), fraction.start("top"), " ")
         self._page.show(fraction.end("top"), fraction.start("bottom"), "/", filler=SAME)
         self._page.show(fraction.end("bottom"), fraction.end())
+
+    def _overlined(self, span: re.Match[str]) -> None:
+        self._page.show(span.start(), span.start("repeated"), r"\overline{")
+        self._page.show(span.end("repeated"), span.end(), "}")
 
     def _line(self, line: re.Match[str]) -> None:
         if self._in_table:

@@ -105,6 +105,6 @@ class PageMaker:
 
     def page(self, *, latex: bool = False, body: int = 0) -> Page:
         shown = "".join([*self._shown, self._as_it_is[self.done :]])
-        self.tables.find_units(lambda start, end: plain(shown[start:end]), len(shown))
+        self.tables.find_headings(self.source, lambda start, end: plain(shown[start:end]))
         marks = [*self.marks, *unexplained(self.source, sorted(self._explained), latex=latex)]
         return Page(self.source, shown, sorted(marks, key=lambda mark: mark.start), self.notices, self.tables, body)
