@@ -66,6 +66,10 @@ class Part:
         return [self.read(text) for text in possible_texts(self.text)]
 
 
+def _places_of_markers(page: Page) -> list[tuple[Kind, int, int]]:
+    return [(mark.kind, mark.start, mark.end) for mark in page.marks if mark.kind not in FILES]
+
+
 class DocumentFile:
     def __init__(self, path: Path) -> None:
         self.path, self.form = path, form_of(path)
@@ -84,8 +88,7 @@ class DocumentFile:
         else:
             self.parts = [Part(self._source.text, read)]
         for part in self.parts:
-            pages = [part.page, *part.possible_pages] if part.possible_pages else []
-            if len({tuple(mark[:3] for mark in page.marks if mark.kind not in FILES) for page in pages}) > 1:
+            if any(_places_of_markers(page) != _places_of_markers(part.page) for page in part.possible_pages):
                 self.require_known()  # since it is not known where its markers are
 
     def require_known(self) -> None:
