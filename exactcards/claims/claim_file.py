@@ -85,7 +85,7 @@ def _judged(
     way = way_of(printed.text, before, after) if quoted else ""
     found = judgement(printed.text + way, value, replace(setting, judge_number=judge_number))
     if found.verdict == "right" and figure and _says_more(figure, printed.text, setting):
-        in_place = setting.under_heading(figure.per, entry["query"])
+        in_place = setting.under_heading(figure.per, entry["query"], only_chances=figure.from_caption)
         if judgement(figure.text, value, in_place).verdict != "right":
             unit = f", counting {figure.per} to the whole" * (figure.per != 1)
             return Judgement("unchecked", f"the document has {shown(figure.text)}{unit}; give all of that as printed")

@@ -60,6 +60,7 @@ class FigureInText(NamedTuple):
     end: int
     text: str
     per: int
+    from_caption: bool
 
 
 def _counts(found: re.Match[str], *, has_unit: bool = False) -> bool:
@@ -128,7 +129,7 @@ def figures_on(page: Page, decimal: str | None, within: tuple[int, int] | None =
             start = found.start() if is_change else min([found.start(), *longest])
             figures = [*(figure for figure in figures if figure[1] <= start), (start, found.end())]
         for start, end in figures:
-            yield FigureInText(seen.spans[start][0], seen.spans[end - 1][1], seen.text[start:end], per)
+            yield FigureInText(seen.spans[start][0], seen.spans[end - 1][1], seen.text[start:end], per, from_caption)
 
 
 def listed(file: DocumentFile, part: Part, figure: FigureInText) -> Figure:

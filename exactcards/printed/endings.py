@@ -119,7 +119,7 @@ def is_continued(text: str, start: int) -> bool:
     # After "1 - " comes a subtraction, and after "20 - " what belongs to a label.
     if re.search(r"\d\s[-–]\s\Z", before):
         return bool(re.search(r"(?<![\d.,])1\s[-–]\s\Z", before) and not _LABEL.search(before[:-4]))
-    if before.endswith(("n't ", "n’t ")):
+    if before.endswith(("n't ", "n’t ")) or (before.endswith("not ") and text.startswith("nearly", start)):
         return True
     glued_to_a_number = re.search(r"\d\s?\Z", before) and re.match(r"(?:over|under|[-−+<>])", text[start:])
     # Only a phrase such as "3 hands out of" reaches far back, and a search of the last few characters is much faster.

@@ -30,7 +30,7 @@ _MORE = r"over|above|(?:more|greater|higher|larger) than"
 NEAR = _form(
     r"(?:(?P<short>nearly|almost|not quite)"
     r"|(?:just|slightly|barely|marginally|narrowly|fractionally|not much|(?:a )?little|a (?:bit|shade|touch|tad|hair))"
-    rf" (?:{_LESS}|short of|shy of|(?P<over>{_MORE}))) "
+    rf" (?:{_LESS}|short of|shy of|(?P<over>{_MORE}))) (?:an? |about |roughly |around )?"
 )
 _WAY = r"against|in favou?r|on|(?P<favourite>favou?rites?)|(?P<underdog>(?:under)?dogs?|long ?shots?|outsiders?)"
 _SHARE = _form(
@@ -173,8 +173,11 @@ class _Reader:
             upper, strict = not upper, not strict
         if hedge := HEDGE.match(self.text, start, end):
             start = hedge.end()
+        points = self.points(start, end)
+        if self.text.startswith(("a ", "an "), start):  # but not "over a 40 card deck"
+            points = [point for point in self.points(self.text.index(" ", start) + 1, end) if not point.bare]
         found: list[Reading] = []
-        for point in self.points(start, end):
+        for point in points:
             # "Under 1 in 100" bounds the chance, while a bound on odds is one on the printed number.
             limit, scale = (point.value, ITSELF) if not point.scale.a else (point.numeral.value, point.scale)
             if limit is not None and not point.doubt:

@@ -6,7 +6,7 @@ from exactcards.printed.forms import read
 
 _SIDE = r"favou?rite|underdog|long\s?shot|outsider"
 _AFTER = re.compile(
-    rf"(?:\sodds)?\s(?:(against|in\sfavou?r|dog\b|on(?=\s*(?:[.,;)]|\Z)))"
+    rf"(?:\sodds)?[-\s]\(?(?:(against|in\s(?:your\s|our\s|my\s)?favou?r|dog\b|on(?=\s*(?:[.,;)]|\Z)))"
     rf"|(?:(?!the |an? |for |to |and )\w+\s)?({_SIDE}))",
     re.IGNORECASE,
 )
@@ -29,4 +29,5 @@ def way_of(text: str, before: str, after: str, heading: str = "") -> str:
     words = _AFTER.match(after) or _BEFORE.search(before) or _HEADING.search(heading)
     if not words or not read(f"{text} against"):
         return ""
-    return " " + re.sub("(?i)red$", "rite", words[words.lastindex or 0])
+    way = words[words.lastindex or 0].lower()
+    return " in favour" if way.startswith("in ") else " " + re.sub("red$", "rite", way)

@@ -98,7 +98,10 @@ class Point:
         number = self.scale.printed(exact)
         avoid = () if not self.scale.c else (0,) if self.beside_one else (0, 1)
         if number is not None and self.side and isinstance(self.numeral, Digits):
-            digits = replace(self.numeral, hedged=False)  # rounded away from the side that the value is on
+            digits = replace(self.numeral, hedged=False)
+            if digits.verdict(number) == "right":  # so it is the words that are wrong
+                return None
+            # It is rounded away from the side that the value is on.
             return digits.written(self.side * (self.side * number / digits.unit).floor() * digits.unit, avoid)
         return None if number is None else self.numeral.written(number, avoid)
 

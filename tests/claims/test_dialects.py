@@ -40,7 +40,7 @@ WRONG, RIGHT = r"\claim{0.4}{1/2}", r"\claim{0.5}{1/2}"
         ("a.adoc", "[NOTE]\n====\nX\n===="),
     ],
 )
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_prose_in_a_block_is_checked_and_fixed(folder, name, layout, newline):
     text = layout.replace("X", CLAIM).replace("\n", newline)
     assert [claim.fixed for claim in check(folder(name, text), fix=True).claims] == [True]
@@ -65,7 +65,7 @@ def test_a_directive_in_a_notebook_is_checked(folder):
         ("a.mdx", "Write `1{/* exact: 2 */}`. {/* a remark */}"),
     ],
 )
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_an_example_stays_quiet(folder, name, layout, newline):
     report = check(folder(name, marked(layout.replace("X", CLAIM) + "\n\n1@(1)@").replace("\n", newline)))
     assert ([claim.verdict for claim in report.claims], report.warnings) == (["right"], [])
@@ -76,6 +76,7 @@ def test_an_example_stays_quiet(folder, name, layout, newline):
     [
         ("a.md", "```\nA fence that is never closed.\n\nX"),
         ("a.md", "```{admonition} X\nText\n```"),
+        ("a.md", ":::{note}\n    One.\n\n    X\n:::"),
         ("a.md", "```mermaid\nX\n```"),
         ("a.md", "5{/* exact: 5 */}"),
         ("a.mdx", "5{/_ exact: 5 _/}"),

@@ -24,6 +24,8 @@ from exactcards import check
         ("a bit above $4", ["4.3"], ["5", "3.9"]),
         ("falls to nearly 10%", [".104"], [".2"]),
         ("nearly $1 - 1/3$", [".665"], [".668"]),
+        ("just under a 90%", [".88"], [".5", ".902"]),
+        ("more than a 50%", [".9"], [".4"]),
         ("well under 90%", [".001"], [".95"]),
         (r"$13\frac{4}{52}$", ["1", "13 + 1/13"], ["2"]),
         (r"$2\frac{1}{2}$", ["5/2"], ["3"]),
@@ -50,6 +52,8 @@ def test_the_values_that_a_form_stands_for(folder, printed, right, wrong):
         ("You are a 2-to-1 favourite@(X)@.", ["2/3"]),
         ("You are a 1 to 2@(X)@ favourite.", ["2/3"]),
         ("You are favoured by 2 to 1@(X)@.", ["2/3"]),
+        ("It is 2 to 1@(X)@ in your favour.", ["2/3"]),
+        ("It is 2 to 1@(X)@ odds-on.", ["2/3"]),
         ("It is 2 to 1@(X)@ on.", ["2/3"]),
         ("The odds in favour of a pair are about 2 to 1@(X)@.", ["2/3"]),
         ("You are a 2 to 1@(X)@ underdog.", ["1/3"]),
@@ -86,6 +90,8 @@ def test_the_words_count_in_latex_and_in_a_quote(folder):
         ("just under 1 in 9@(.24)@", "just under 1 in 4@(.24)@"),
         ("a 5 to 1@(3/4)@ favourite", "a 3 to 1@(3/4)@ favourite"),
         ("nearly 60%@(.64)@", None),
+        ("nearly 90%@(.9001)@", None),
+        ("not nearly 60%@(.58)@", None),
         ("just under 90%@(.001)@", None),
         (r"$13\frac{4}{52}$@(2)@", None),
         (r"$4\frac{1}{13}$@(4/13)@", None),
@@ -117,10 +123,10 @@ TABULAR = r"\begin{tabular}{r} win \\ \claim{61.1}{19/33} \end{tabular}"
         ("a.tex", r"\begin{longtable}{rr}\caption{Chances (\%)}\\ n & win \\ 1 & \claim{61.1}{19/33}\end{longtable}"),
     ],
 )
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_caption_gives_its_unit_to_its_own_table(folder, name, text, newline):
     other = {"a.md": PIPES, "a.html": f"<table>{ROWS}</table>", "a.tex": TABULAR}[name].replace("61.1", "0.576")
-    text = marked(f"{other}\n\nText.\n\n{text}\n\n{other}").replace("\n", newline)
+    text = marked(f"{other}\n\nTable 1 has no percentages.\n\nText.\n\n{text}\n\n{other}").replace("\n", newline)
     assert check(folder(name, text), fix=True).ok
     assert folder.read(name) == text.replace("61.1", "57.6")
 

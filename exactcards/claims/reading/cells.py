@@ -12,7 +12,7 @@ from exactcards.printed.tex import group_at
 _FLOAT = re.compile(r"(?:\\begin\{|<|(?P<end>\\end\{|</))(?:(?:sub|sideways|wrap|long)?table\*?\}|figure\b)")
 _CAPTION = re.compile(r"\\caption(?:of\{table\}|\*)?(?:\[[^\]]*\])?|<figcaption(?P<html>.*?)</figcaption", re.DOTALL)
 # In Markdown, a caption is the paragraph right above or below its table.
-_LINES = r"^[ \t>*_#]*(?:Table\b|: |[`:]{3,}\{table\}).*(?:\n(?![ \t>]*[|\r\n]).+)*"
+_LINES = r"^[ \t>*_#]*(?:Table ?[\d.]*[*_]* ?[:.–—](?!\d)|: |[`:]{3,}\{table\}).*(?:\n(?![ \t>]*[|\r\n]).+)*"
 _ABOVE, _BELOW = re.compile(rf"({_LINES})[\s>|]*\Z", re.M), re.compile(rf"\s*?({_LINES})", re.M)
 
 
@@ -98,6 +98,7 @@ class Tables:
         """Give each cell the unit of a heading above it, or else of the first cell of its row, or of the caption."""
         while self._open:
             self.end(len(source))
+        source = re.sub(r"\r(?!\n)", "\n", source)
         taken = 0  # the end of the last caption in Markdown, which the next table must not take too
         for table in (table for table in self._all if table.cells):
             caption = _enclosed_caption(source, table) or (0, 0)

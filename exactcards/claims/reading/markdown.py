@@ -158,7 +158,9 @@ class _Reader:
     def _indented(self, start: int, end: int) -> None:
         """Take an indented block for an example, unless it is in a box that may make it text."""
         above = self._source[self._last_start : self._last_end]
-        if not _OPENS_A_BOX.match(above.replace("\r", "\n").rpartition("\n")[2]):
+        if not above.lstrip().startswith(":::") and not _OPENS_A_BOX.match(
+            above.replace("\r", "\n").rpartition("\n")[2]
+        ):
             self.page.explain(start, end)
             if may_have_markers(self._source[start:end], latex=False):
                 text = "this is indented as code, so its marker is taken for an example; to say so, put it in a fence"
@@ -186,8 +188,9 @@ def read_markdown(source: str, form: Form = Form.MARKDOWN) -> Page:
     def left_out(literal: re.Match[str]) -> str:
         start, end = literal.span(str(literal.lastgroup))
         reader.page.explain(start, end)
-        return source[literal.start() : start] + re.sub(r"\S", "", source[start:end]) + source[end : literal.end()]
+        return literal[0].replace(literal.string[start:end], "\n" * literal.string.count("\n", start, end), 1)
 
-    for block in _blocks(_LITERAL_BLOCK.sub(left_out, source) if form is Form.INDENTED else source, form):
+    text = _LITERAL_BLOCK.sub(left_out, re.sub(r"\r(?!\n)", "\n", source)) if form is Form.INDENTED else source
+    for block in _blocks(text, form):
         reader.read(block)
     return reader.finish()
