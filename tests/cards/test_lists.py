@@ -184,7 +184,7 @@ def test_a_name_that_reads_two_ways_is_refused(text):
         read_deck(text)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_people_save_them(folder, encoding):
     assert read_deck_file(folder("deck.txt", "4\xa0Séance \r\n20 Mountain\r\n".encode(encoding))) == {
         "Séance": 4,

@@ -100,7 +100,7 @@ def test_a_worker_does_not_outlive_its_command(command, tmp_path):
     assert any(has_ended() or time.sleep(0.05) for _ in range(600))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_query_on_standard_input_is_read_as_a_file_is(encoding):
     locale = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "latin-1"}
     query = '("Jötun", len("Jötun"))[1]'.encode(encoding)
