@@ -1,7 +1,7 @@
 """Answers about several models at once. Each model answers for its own part, since separate models are independent."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -23,6 +23,16 @@ def by_model(quantities: Any) -> dict[Model, list[Term]]:
     for quantity in sorted(quantities, key=lambda term: term.serial):
         models[quantity.model].append(quantity)
     return models
+
+
+def _require_independent(quantities: Iterable[Term]) -> None:
+    """Raise if one model was made from another, or two from the same one. Neither knows how the other came out."""
+    models = by_model(quantities)
+    seen = set(models)
+    for origin in (model.origin for model in models if model.origin):
+        if seen.intersection(origin.models):
+            raise ExactCardsError(origin.refusal)
+        seen.update(origin.models)
 
 
 def impossible() -> ExactCardsError:
@@ -61,6 +71,7 @@ def law_of(node: Node) -> Law:
     models = by_model(terms.leaves(node))
     if len(models) == 1:
         return next(iter(models)).law(node)
+    _require_independent(terms.leaves(node))
     for quantity in terms.leaves(node):
         node = _capped(node, quantity)
     remainders: dict[Node, Scalar] = {node: 1}
@@ -98,6 +109,8 @@ def moments_of(x: Node, given: Node, order: int) -> Moments:
     plain_mean = order == 1 and type(given) is not Term
     if (mixed and not plain_mean) or (type(given) is Term and not totals):
         return law_moments(conditional_law(x, given))
+    if not plain_mean:  # the mean of a sum is right however its parts depend on each other
+        _require_independent([*terms.leaves(x), *terms.leaves(given)])
     start = Moments.of(constant)
     for part, factor in mixed:
         start = start.plus(law_moments(law_of(part)).times(factor), order)
@@ -122,6 +135,7 @@ def generating(x: Node, given: Node, z: sympy.Symbol) -> Scalar:
     if mixed:
         weights, weight = conditional_law(x, given)
         return divide(add_up(w * power_of(z, value) for value, w in weights.items()), weight)
+    _require_independent([*terms.leaves(x), *terms.leaves(given)])
     chances, certainty = law_of(given)
     if 1 not in map(defined, chances):
         raise impossible()

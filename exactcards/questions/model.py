@@ -120,6 +120,13 @@ def push_forward(node: Node, quantities: Sequence[Term], joint: Law) -> Law:
     return Law(gather((value(values), weight) for values, weight in joint.weights.items()), joint.denominator)
 
 
+class Origin(NamedTuple):
+    """The models that another was made from, and what to tell a user who asks about it together with one of them."""
+
+    models: tuple["Model", ...]
+    refusal: str
+
+
 class Model(ABC):
     """One random game. A subclass implements `solve`, usually by way of `ProcessModel`, and may add shortcuts.
 
@@ -127,6 +134,7 @@ class Model(ABC):
     """
 
     task = "", ""
+    origin: Origin | None = None
 
     def __init__(self) -> None:
         self._laws: dict[tuple[bool, Term], Law] = {}
