@@ -348,7 +348,7 @@ def test_provinces_that_come_and_go_in_the_action_phase(name):
     gift = dominion.Card("Gift", 3, actions=1, effect=lambda me: me.discard.add("Province"))
     assert winner({gift: 2}, 2) == {0: 1}
     assert winner({gift: 1, "Platinum": 2}, 1, buy=["Province"]) == {1: 1}
-    with pytest.raises(ExactCardsError, match="adds a Province when the match has none left"):
+    with pytest.raises(ExactCardsError, match="adds a Province when the supply has none left"):
         winner({gift: 2}, 1)
     for deck in ("Remodel, Province", "Chapel, Province, 3 Gold"):  # one is trashed, and the last one gained
         assert winner(deck, 1, trash=["Province"], buy=["Province"]) == {1: 1}

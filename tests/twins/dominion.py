@@ -25,6 +25,29 @@ ACTIONS = {
     "Chapel": (0, 0, 0, 0),
 }
 COSTS = {"Copper": 0, "Estate": 2, "Silver": 3, "Village": 3, "Smithy": 4, "Duchy": 5, "Market": 5, "Gold": 6}
+PILES = {"Copper": 46, "Silver": 40, "Gold": 30, "Platinum": 12, "kingdom": 10}
+PILES |= dict.fromkeys(["Estate", "Duchy", "Province", "Colony", "Gardens"], 8)
+
+
+class Supply:
+    """The piles beside some players' decks."""
+
+    def __init__(self, *decks):
+        self.taken = sum((Counter(deck) - Counter(Copper=7, Estate=3) for deck in decks), Counter())
+
+    def left(self, card):
+        return max(0, PILES.get(card, PILES["kingdom"]) - self.taken[card])
+
+    def gain(self, pile, card):
+        if self.left(card):
+            pile.append(card)
+            self.taken[card] += 1
+
+    def empty_piles(self):
+        return sum(not self.left(card) for card in self.taken)
+
+    def is_over(self):
+        return self.empty_piles() >= 3 or not self.left("Province") or not self.left("Colony")
 
 
 def every_order(play):
@@ -52,7 +75,7 @@ class Player:
     def __init__(self, take, draw, discard=(), order=None, trash=()):
         self.take, self.pile, self.discard = take, list(draw), list(discard)
         self.order, self.trash = list(ACTIONS) if order is None else order, trash
-        self.hand, self.played = [], []
+        self.hand, self.played, self.supply = [], [], Supply([*draw, *discard])
 
     def owned(self, card):
         return (self.pile + self.discard + self.hand + self.played).count(card)
@@ -73,8 +96,10 @@ class Player:
         if card == "Baron":
             if "Estate" in self.hand:
                 self.hand.remove("Estate")
+                self.discard.append("Estate")
                 self.coins += 4
-            self.discard.append("Estate")
+            else:
+                self.supply.gain(self.discard, "Estate")
         if card == "Moneylender" and "Copper" in self.hand:
             self.hand.remove("Copper")
             self.coins += 3
@@ -106,8 +131,10 @@ class Player:
     def buy(self, rules):
         left = self.coins
         for _ in range(self.buys):
-            wanted = [card for card, wants in rules if COSTS[card] <= left and wants(self.owned)]
+            wanted = [
+                card for card, wants in rules if COSTS[card] <= left and self.supply.left(card) and wants(self.owned)
+            ]
             if wanted:
                 left -= COSTS[wanted[0]]
-                self.discard.append(wanted[0])
+                self.supply.gain(self.discard, wanted[0])
         self.discard, self.hand, self.played = self.discard + self.hand + self.played, [], []

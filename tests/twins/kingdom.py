@@ -97,9 +97,10 @@ class Player:
     def __init__(self, take, pick, deck, discard=(), hand=(), buy=(), trash=()):
         self.take, self.pick, self.buy, self.trash = take, pick, buy, trash
         self.top, self.pile, self.discard, self.hand = [], list(deck), list(discard), list(hand)
-        self.played, self.aside, self.provinces = [], [], 99
+        self.played, self.aside = [], []
         basic = ["Copper", "Silver", "Gold", "Estate", "Duchy", "Province", "Curse"]
-        self.supply = {*basic, *(set(self.cards()) - {"Platinum"}), *(card for card, _ in buy)}
+        self.piles = {*basic, *(set(self.cards()) - {"Platinum"}), *(card for card, _ in buy)}
+        self.supply = dominion.Supply(self.cards())
 
     def cards(self):
         return self.top + self.pile + self.discard + self.hand + self.played + self.aside
@@ -123,13 +124,13 @@ class Player:
         return [card for card, most in self.buy if card in allowed and self.cards().count(card) < most]
 
     def gains(self, cost, among=COSTS):
-        allowed = sorted(card for card in self.supply if card in among and COSTS[card] <= cost)
-        allowed = [card for card in allowed if card != "Province" or self.provinces]
+        allowed = sorted(card for card in self.piles if card in among and COSTS[card] <= cost)
+        allowed = [card for card in allowed if self.supply.left(card)]
         return [*self.wanted(allowed), *(card for card in ["Gold", "Silver", "Copper"] if card in allowed), *allowed]
 
-    def gain(self, pile, card):
-        pile.append(card)
-        self.provinces -= card == "Province"
+    def gain_one_of(self, pile, options):
+        if options:
+            self.supply.gain(pile, self.pick(*options))
 
     def victims(self, cards):
         spare = [(card, min(cards.count(card), self.cards().count(card) - keep)) for card, keep in self.trash]
@@ -172,28 +173,31 @@ class Player:
         left = self.coins
         for _ in range(self.buys):
             for card in self.wanted(self.gains(left))[:1]:
-                self.gain(self.discard, card)
+                self.supply.gain(self.discard, card)
                 left -= COSTS[card]
         self.discard, self.hand, self.played = self.discard + self.hand + self.played, [], []
 
     def artisan(self):
-        self.gain(self.hand, self.pick(*self.gains(5)))
-        hand = sorted(self.hand)
+        self.gain_one_of(self.hand, self.gains(5))
+        if not (hand := sorted(self.hand)):
+            return
         stuck = sorted((card for card in hand if card in ORDER and not self.actions), key=lambda card: -COSTS[card])
         self.top.append(self.pick(*stuck, *sorted(hand, key=lambda c: (c in ORDER or c in TREASURES, COSTS[c]))))
         self.hand.remove(self.top[-1])
 
     def bandit(self):
-        self.discard.append("Gold")
+        self.supply.gain(self.discard, "Gold")
 
     def baron(self):
         if "Estate" in self.hand and self.pick(True, False):
             self.hand.remove("Estate")
+            self.discard.append("Estate")
             self.coins += 4
-        self.discard.append("Estate")
+        else:
+            self.supply.gain(self.discard, "Estate")
 
     def bureaucrat(self):
-        self.top.append("Silver")
+        self.supply.gain(self.top, "Silver")
 
     def cellar(self):
         useless = tuple(sorted(card for card in self.hand if card not in ORDER and card not in TREASURES))
@@ -224,20 +228,26 @@ class Player:
 
     def mine(self):
         held = sorted((card for card in self.hand if card in TREASURES), key=COSTS.get, reverse=True)
-        better = [card for card in held if COSTS[self.gains(COSTS[card] + 3, TREASURES)[0]] > COSTS[card]]
+        better = [card for card in held if COSTS[[*self.gains(COSTS[card] + 3, TREASURES), card][0]] > COSTS[card]]
         if card := self.pick(*better, None, *held):
             self.hand.remove(card)
-            self.gain(self.hand, self.pick(*self.gains(COSTS[card] + 3, TREASURES)))
+            self.gain_one_of(self.hand, self.gains(COSTS[card] + 3, TREASURES))
 
     def moneylender(self):
         if "Copper" in self.hand and self.pick(True, False):
             self.hand.remove("Copper")
             self.coins += 3
 
+    def poacher(self):
+        for _ in range(min(self.supply.empty_piles(), len(self.hand))):
+            card = self.pick(*sorted(self.hand, key=lambda c: (c in ORDER or c in TREASURES, COSTS[c], c)))
+            self.hand.remove(card)
+            self.discard.append(card)
+
     def remodel(self):
         if self.hand:
             self.hand.remove(card := self.pick(*self.victims(self.hand), *sorted(sorted(self.hand), key=COSTS.get)))
-            self.gain(self.discard, self.pick(*self.gains(COSTS[card] + 2)))
+            self.gain_one_of(self.discard, self.gains(COSTS[card] + 2))
 
     def sentry(self):
         self.aside = sorted(filter(None, [self.reveal(), self.reveal()]))
@@ -258,7 +268,8 @@ class Player:
             if "Treasure Map" in pile:
                 pile.remove("Treasure Map")
                 trashed += 1
-        self.top += ["Gold"] * 4 * (trashed == 2)
+        for _ in range(4 * (trashed == 2)):
+            self.supply.gain(self.top, "Gold")
 
     def vassal(self):
         if card := self.reveal():
@@ -268,16 +279,18 @@ class Player:
                 self.resolve(card)
 
     def workshop(self):
-        self.gain(self.discard, self.pick(*self.gains(4)))
+        self.gain_one_of(self.discard, self.gains(4))
 
 
 def match(players, turns, provinces):
     """Return the winner of one match."""
+    supply = dominion.Supply(*(player.cards() for player in players))
+    supply.taken["Province"] = dominion.PILES["Province"] - provinces
     for turn in range(2 * turns):
         mover = players[turn % 2]
-        mover.provinces = provinces
+        mover.supply = supply
         mover.turn().buy_and_clean_up()
-        if not (provinces := mover.provinces):
+        if supply.is_over():
             a, b = (player.points() for player in players)
             return 0 if a > b else "tie" if a == b and turn % 2 else 1
     return "unfinished"

@@ -92,6 +92,7 @@ BARON = _Action("Baron", 4, buys=1, effect=texts.baron)
 CHAPEL = _Action("Chapel", 2, effect=texts.chapel)
 MERCHANT = _Action("Merchant", 3, cards=1, actions=1, effect=texts.merchant)
 MONEYLENDER = _Action("Moneylender", 4, effect=texts.moneylender)
+POACHER = _Action("Poacher", 4, cards=1, actions=1, coins=1, effect=texts.poacher)
 THRONE_ROOM = _Action("Throne Room", 4, effect=texts.throne_room)
 
 FIRST_CARDS = (
@@ -101,7 +102,7 @@ FIRST_CARDS = (
     _Action("Festival", 5, actions=2, coins=2, buys=1),
     _Action("Laboratory", 5, cards=2, actions=1),
     _Action("Market", 5, cards=1, actions=1, coins=1, buys=1),
-    _Action("Poacher", 4, cards=1, actions=1, coins=1),
+    POACHER,
     _Action("Council Room", 5, cards=4, buys=1),
     _Action("Moat", 2, cards=2),
     _Action("Militia", 4, coins=2),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from exactcards.games.dominion.cards import PROVINCE, STARTING_DECK, Card
+from exactcards.games.dominion.cards import STARTING_DECK, Card
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.decklist import opening_cards, read_pile
 from exactcards.games.dominion.kingdom import Kingdom
@@ -13,9 +13,9 @@ from exactcards.games.dominion.model import GameModel, GameSetup, Key, points_of
 from exactcards.games.dominion.packed.game_questions import PackedGameModel
 from exactcards.games.dominion.packed.known_cards import can_play
 from exactcards.games.dominion.packed.standings import PackedStandings
-from exactcards.games.dominion.packed.turns import trashed_cards
 from exactcards.games.dominion.standings import Standings, StandingsByRules
 from exactcards.games.dominion.strategy import Strategy, read_strategy
+from exactcards.games.dominion.supply import Supply, supply_beside
 from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
@@ -30,19 +30,19 @@ class Game(GameObject):
     _hint = ".coins(turn), .played(card, turn), .owned(card, turn), .points(turn) or .turns_to(n, card)"
 
     def __init__(self, setup: GameSetup, catalogue: Catalogue) -> None:
-        self._model = PackedGameModel(setup) if can_play(setup.order) else GameModel(setup)
+        is_packed = can_play(setup.order) and not setup.start.supply.ends_game
+        self._model = PackedGameModel(setup) if is_packed else GameModel(setup)
         self._catalogue, self._standings = catalogue, cache(self._new_standings)
         self._setup, self._before = setup, setup.first_turn - 1
 
     def __repr__(self) -> str:
         return f"<a Dominion game, turns {self._before + 1} to {self._before + self._setup.turns}>"
 
-    def _new_standings(self, provinces: int) -> Standings:
+    def _new_standings(self, supply: Supply) -> Standings:
         """Return what a match needs to know of this game."""
-        # Packed piles know only how many Provinces are owned. If some can be trashed, more than that were gained.
-        if isinstance(self._model, PackedGameModel) and PROVINCE not in trashed_cards(self._setup):
-            return PackedStandings(self._setup, provinces)
-        return StandingsByRules(self._model.whole_turns, provinces)
+        if isinstance(self._model, PackedGameModel):
+            return PackedStandings(self._setup, supply)
+        return StandingsByRules(self._setup, supply, self._model.whole_turns)
 
     def _index(self, turn: int, earliest: int = 1) -> int:
         index = whole(turn, "the turn") - self._before
@@ -94,6 +94,11 @@ def _game(
 ) -> Game:
     if any(map(is_symbolic, deck.values())):
         raise ExactCardsError("a game needs numbers for all counts; symbols work in dominion.turn")
+    if (supply := supply_beside([deck])).ends_game and turns > 1:
+        raise ExactCardsError(
+            f"the deck holds every {' and '.join(supply.empty_piles)} of the supply, so the game ends with its first "
+            "turn; start with fewer, or play one turn"
+        )
     return Game(GameSetup(deck, Kingdom(deck, strategy, play, catalogue), turns, first), catalogue)
 
 
@@ -105,9 +110,11 @@ def game(
     deck: object = None,
     play: Iterable[str | Card] | None = None,
 ) -> Game:
-    """Return so many turns of solitaire, with real reshuffles and an unlimited supply.
+    """Return so many turns of solitaire, with real reshuffles and the supply of a game for two.
 
-    Each Buy takes the first affordable entry of `buy`: a card, ``(card, most to own)`` or
+    The game ends when the Provinces or any three piles run out. Later turns make no coins and change nothing.
+
+    Each Buy takes the first entry of `buy` that is affordable and not sold out: a card, ``(card, most to own)`` or
     ``(card, condition)``. Cards are trashed in the order of `trash`: a card, or ``(card, fewest to keep)``.
 
     >>> from exactcards import P

@@ -19,6 +19,7 @@ RULES = {
     "Harbinger": "fetches the dearest treasure or action, if that costs 3 or more",
     "Library": "sets aside the actions that cannot be played",
     "Mine": "trashes the dearest treasure for which it gains a dearer one",
+    "Poacher": "discards, for each empty pile, a useless card, or else its cheapest",
     "Remodel": "is played only with a card of `trash` in hand, and trashes the first",
     "Sentry": "trashes what `trash` says, discards useless cards, and puts the dearer card on top",
     "Treasure Map": "is played only with a second in hand",
@@ -87,15 +88,17 @@ def gain(me: "Player", options: Sequence[str]) -> str:
 
 def improve(me: "Player", options: Sequence[str | None]) -> str | None:
     for card in sorted(filter(None, options), key=me.cost, reverse=True):
-        if me.cost(gain(me, me.supply(me.cost(card) + 3, "Treasure"))) > me.cost(card):
+        if (offered := me.on_offer(me.cost(card) + 3, "Treasure")) and me.cost(gain(me, offered)) > me.cost(card):
             return card
     return None
 
 
 def put_back(me: "Player", options: Cards) -> str:
     stuck = [card for card in options if me.is_a(card, "Action") and cannot_be_played(me, card)]
-    if stuck:
-        return max(stuck, key=me.cost)
+    return max(stuck, key=me.cost) if stuck else least_needed(me, options)
+
+
+def least_needed(me: "Player", options: Cards) -> str:
     return min(options, key=lambda card: (is_useful(me, card), me.cost(card)))
 
 

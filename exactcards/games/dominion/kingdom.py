@@ -1,4 +1,4 @@
-"""All that stays the same during one turn or game: the cards, the supply, and how the player uses them."""
+"""All that stays the same during one turn or game: the cards, and how the player uses them."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -28,7 +28,7 @@ class Kingdom:
     """The rules know a card by its name, and `cards` has the card for each.
 
     `order` has the actions that get played, the most urgent first. `present` has those that are owned or bought.
-    The `supply` has the basic cards, those that `buy` names, and the kingdom cards that are owned.
+    The supply has `piles` of the basic cards, those that `buy` names, and the kingdom cards that are owned.
     """
 
     def __init__(self, owned: Iterable[Card], strategy: Strategy, play: object, catalogue: Catalogue) -> None:
@@ -45,7 +45,7 @@ class Kingdom:
             "Victory": {card.name for card in POINTS if card != CURSE},
         }
         in_kingdom = [card for card in owned if card not in (BLANK, PLATINUM, COLONY)]
-        self.supply = list(dict.fromkeys(card.name for card in [*ALWAYS_IN_SUPPLY, *bought, *in_kingdom]))
+        self.piles = list(dict.fromkeys(card.name for card in [*ALWAYS_IN_SUPPLY, *bought, *in_kingdom]))
         self.texts = {name: card.effect for name, card in self.cards.items() if card.effect and not is_own(card)}
         self.own_texts = None
         if any(card.effect and is_own(card) for card in self.cards.values()):

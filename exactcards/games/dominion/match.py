@@ -1,16 +1,18 @@
 """The match that users hold."""
 
-from exactcards.games.dominion.cards import TOUCHING_OTHERS, is_own
 from exactcards.games.dominion.game import Game
-from exactcards.games.dominion.match_rules import TIE, UNFINISHED, MatchRules
-from exactcards.games.dominion.standings import law_of_winner
+from exactcards.games.dominion.match_rules import TIE, UNFINISHED, MatchByWholeTurns, MatchRules, refuse_attacks
+from exactcards.games.dominion.packed.known_cards import NeedsPlainRules
+from exactcards.games.dominion.standings import ContestedPiles, law_of_winner
+from exactcards.games.dominion.supply import Supply, supply_beside
 from exactcards.numbers.exact import whole
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import GameObject, in_queries
-from exactcards.questions.model import Law
+from exactcards.questions.model import Law, Origin
 from exactcards.questions.terms import Term
 from exactcards.questions.variables import quantity
 from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
 from exactcards.solvers.process_model import ProcessModel
 
 
@@ -19,23 +21,37 @@ class MatchModel(ProcessModel):
 
     task = "playing the match", "play fewer turns"
 
-    def __init__(self, first: Game, second: Game, provinces: int) -> None:
+    def __init__(self, first: Game, second: Game, supply: Supply) -> None:
         super().__init__()
-        self._first, self._second, self._provinces = first, second, provinces
+        self._games, self._setups, self._supply = (first, second), (first._setup, second._setup), supply
+        self.origin = Origin(
+            (first._model, second._model),
+            "a match plays its games anew on a shared supply, so one question cannot join it with one of them, or "
+            "with another match of one of them; ask about each alone, or make a separate game with dominion.game",
+        )
 
     def process(self, question: Term) -> MatchRules:
-        return MatchRules((self._first._setup, self._second._setup), self._provinces)
+        return MatchRules(self._setups, self._supply)
 
     def shortcut(self, question: Term) -> Law:
         if question.op != "leaf":
             return self.through_part(question)
-        first, second = (game._standings(self._provinces) for game in (self._first, self._second))
-        return law_of_winner(first, second, self._first._setup.turns)
+        first, second = (game._standings(self._supply) for game in self._games)
+        try:
+            return law_of_winner(first, second, self._setups[0].turns)
+        except ContestedPiles as contested:
+            cause = f"the players may use up the {' and '.join(contested.piles)} cards"
+        except NeedsPlainRules:
+            cause = "a Poacher may find an empty pile"
+        advice = 'play fewer turns, or buy fewer of a card, as with ("Duchy", 4)'
+        with meter().task(f"following both decks of the match together, since {cause}", advice):
+            meter().states(first.games_followed * second.games_followed)
+            return self.played(MatchByWholeTurns(self._setups, self._supply), question)
 
 
 @in_queries("winner")
 class Match(GameObject):
-    """Two players who share the Provinces. Make one with `match`. `.winner` is 0, 1, "tie" or "unfinished"."""
+    """Two players who share the supply. Make one with `match`. `.winner` is 0, 1, "tie" or "unfinished"."""
 
     _hint = ".winner"
 
@@ -46,10 +62,11 @@ class Match(GameObject):
         return "<a Dominion match>"
 
 
-def match(first: Game, second: Game, *, provinces: int = 8) -> Match:
-    """Return the match of two games of equal length, which ends with the turn in which the last Province is gained.
+def match(first: Game, second: Game, *, provinces: int | None = None) -> Match:
+    """Return the match of two games of equal length, which ends when the Provinces or any three piles run out.
 
-    The most points win, and with equal points the player who had fewer turns.
+    The most points win, and with equal points the player who had fewer turns. `provinces` are those left to gain:
+    by default 8, less any in the two decks.
 
     >>> from exactcards import P, dominion
     >>> rich = dominion.game(2, deck="3 Gold, 7 Estate", buy=["Province"])
@@ -61,9 +78,15 @@ def match(first: Game, second: Game, *, provinces: int = 8) -> Match:
             raise ExactCardsError(
                 f"a match takes two games, not {shown(game)}; make each with dominion.game(turns, ...)"
             )
-        for card in game._setup.order:
-            if card.name in TOUCHING_OTHERS and not is_own(card):
-                raise ExactCardsError(f"{card} touches the other player, which a match cannot follow; leave it out")
+        refuse_attacks(game._setup.kingdom, game.order)
     if len({(game._setup.first_turn, game._setup.turns) for game in (first, second)}) > 1:
         raise ExactCardsError(f"a match needs games of equal length, not {first!r} and {second!r}")
-    return Match(MatchModel(first, second, whole(provinces, "provinces", 1)))
+    supply = supply_beside([first._setup.deck, second._setup.deck])
+    if provinces is not None:
+        supply = supply.leaving({"Province": whole(provinces, "provinces", 1)})
+    if supply.ends_game:
+        raise ExactCardsError(
+            f"the two decks hold every {' and '.join(supply.empty_piles)} of the supply, so the match is already "
+            "over; start with fewer, or say how many Provinces are left with provinces="
+        )
+    return Match(MatchModel(first, second, supply))

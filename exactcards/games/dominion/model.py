@@ -1,5 +1,6 @@
 """The quantities of a Dominion turn or game, and their answers by the rules."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,6 +13,7 @@ from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck
 from exactcards.games.dominion.rules import TurnRules
 from exactcards.games.dominion.strategy import Strategy
+from exactcards.games.dominion.supply import supply_beside
 from exactcards.numbers.digits import decimal
 from exactcards.numbers.exact import Number, is_symbolic
 from exactcards.numbers.field import Scalar, add_up, divide, expression
@@ -57,9 +59,18 @@ class TurnSetup:
         return any(map(is_symbolic, self.draw.values()))
 
     @property
+    def owned(self) -> Counter[Card]:
+        owned = Counter(self.hand)
+        owned.update(self.draw)
+        owned.update(self.discard)
+        return owned
+
+    @cached_property
     def start(self) -> Position:
         hand, draw, discard = map(_by_name, (self.hand, self.draw, self.discard))
-        return Position(hand, shuffled_deck(draw), discard, (Task("draw", self.size),))
+        return Position(
+            hand, shuffled_deck(draw), discard, (Task("draw", self.size),), supply=supply_beside([self.owned])
+        )
 
 
 @dataclass(frozen=True)
@@ -81,13 +92,14 @@ class GameSetup:
 
     @property
     def start(self) -> Position:
-        return Position(NO_CARDS, shuffled_deck(_by_name(self.deck)), NO_CARDS)
+        return Position(NO_CARDS, shuffled_deck(_by_name(self.deck)), NO_CARDS, supply=supply_beside([self.deck]))
 
     def unfinished(self, share: Scalar) -> ExactCardsError:
         percent, last = decimal(expression(share * 100), 3), self.turns + self.first_turn - 1
         return ExactCardsError(
-            f"this depends on turns after the last one, {last}, when {percent}% of games are unfinished; "
-            f"play more turns, or ask about min(x, {last}), x <= {last} or distribution(x, upto={last})"
+            f"this depends on turns after the last one, {last}, when {percent}% of games are unfinished, "
+            f"or ended short of the goal; play more turns, or ask about min(x, {last}), x <= {last} or "
+            f"distribution(x, upto={last})"
         )
 
 

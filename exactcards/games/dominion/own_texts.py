@@ -45,5 +45,4 @@ class OwnTexts:
                 if slip := self._words.slip_in(question):
                     raise slip
             self._words.new.clear()
-            for name, _ in player.position().owned:
-                player.require_card(name)
+            player.position()  # checks the cards that the effect has added, while an error still names the effect

@@ -1,5 +1,6 @@
 """The player as a card's text sees them: piles that it may change, and the verbs of the rule book."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import permutations, product
@@ -12,6 +13,7 @@ from exactcards.cards.shuffled import ShuffledPile
 from exactcards.games.dominion import habits
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, ways_to_take
+from exactcards.games.dominion.supply import Supply
 from exactcards.numbers.exact import whole
 from exactcards.process.replay import Replay
 from exactcards.questions.game_object import in_queries
@@ -23,7 +25,7 @@ Option = TypeVar("Option")
 
 @in_queries(
     *("hand", "deck", "discard", "in_play", "aside", "actions", "coins", "buys"),
-    *("plus", "take", "keep", "gain_up_to", "play", "cost", "is_a"),
+    *("plus", "take", "keep", "gain", "gain_up_to", "play", "cost", "is_a"),
 )
 class Player:
     """Lives for one run of one card's text. `hand`, `discard`, `in_play` and `aside` are bags, and `deck` a pile.
@@ -38,6 +40,7 @@ class Player:
         self.deck = ShuffledPile(NO_CARDS)
         self.deck.layers = now.deck
         self.actions, self.buys, self.coins, self.merchants = now.actions, now.buys, now.coins, now.merchants
+        self.supply = now.supply
         self.drawn = self._gained = NO_CARDS
         self._is_built_in = bool(now.tasks) and now.tasks[0].which in kingdom.texts
         self._tasks: list[Task] = []
@@ -52,16 +55,20 @@ class Player:
         if aside and done not in self._tasks:
             discard, aside = discard.joined(aside), NO_CARDS
         piles = self.hand.held, self.deck.layers, discard, (*self._tasks, *later), self.in_play.held, aside
-        return Position(*piles, self.actions, self.buys, self.coins, self.merchants, self._provinces_left())
+        return Position(*piles, self.actions, self.buys, self.coins, self.merchants, self._supply_left())
 
-    def _provinces_left(self) -> int | None:
-        """Return the Provinces in the supply, if this is a match. A text may have added some straight to a pile."""
-        if self._start.provinces is None:
-            return None
-        gained = max(self._gained.copies("Province"), self.owned("Province") - self._start.owned.copies("Province"))
-        if gained > self._start.provinces:
-            raise ExactCardsError("an effect adds a Province when the match has none left; gain it with .gain_up_to")
-        return int(self._start.provinces - gained)
+    def _supply_left(self) -> Supply:
+        """Return the supply, less any new cards that a user's effect has added straight to a pile."""
+        if self._is_built_in:
+            return self.supply
+        added = Counter[str]()
+        for pile in self._piles:
+            added.update(dict(pile.contents))
+        added -= Counter(dict(self._start.owned.joined(self._gained)))
+        for card, count in added.items():
+            if count > self.supply.left(self.require_card(card)):
+                raise ExactCardsError(f"it adds a {card} when the supply has none left; write .gain({card!r})")
+        return self.supply.without(added)
 
     def _require_taken(self, card: str, verb: str) -> None:
         """Raise if a user's effect would make a copy of a card, by not taking it from its pile first."""
@@ -96,20 +103,23 @@ class Player:
         self.hand.add(card)
         self.drawn = self.drawn.plus(card)
 
-    def supply(self, most: int, type: str | None = None) -> list[str]:
+    def on_offer(self, most: int, type: str | None = None) -> list[str]:
         """Return the cards that can be gained, up to some cost."""
-        is_sold_out = self._start.provinces == self._gained.copies("Province")
-        cards = [card for card in self.kingdom.supply if card != "Province" or not is_sold_out]
-        return [card for card in cards if self.cost(card) <= most and (type is None or self.is_a(card, type))]
+        cards = [card for card in self.kingdom.piles if self.cost(card) <= most and self.supply.left(card)]
+        return [card for card in cards if type is None or self.is_a(card, type)]
 
-    def gain_up_to(self, cost: int, type: str | None = None, to: Bag | ShuffledPile | None = None) -> None:
-        """Gain a card of at most some cost, and perhaps of some type. It goes to the discards, or `to` a pile."""
+    def gain(self, card: str, to: Bag | ShuffledPile | None = None) -> None:
+        """Gain a card, unless its pile is empty. It goes to the discards, or `to` a pile."""
         if not isinstance(to := self.discard if to is None else to, Bag | ShuffledPile):
             raise ExactCardsError(f"to= takes one of the player's piles, such as .hand or .deck, not {shown(to)}")
-        if options := self.supply(whole(cost, "the cost", None), type):
-            card = self.decide(options, habits.gain)
+        if self.supply.left(self.require_card(card)):
             (to.add if isinstance(to, Bag) else to.put_on_top)(card)
-            self._gained = self._gained.plus(card)
+            self.supply, self._gained = self.supply.without({card: 1}), self._gained.plus(card)
+
+    def gain_up_to(self, cost: int, type: str | None = None, to: Bag | ShuffledPile | None = None) -> None:
+        """Gain a card of at most some cost, and perhaps of some type."""
+        if options := self.on_offer(whole(cost, "the cost", None), type):
+            self.gain(self.decide(options, habits.gain), to)
 
     def play(self, card: str, times: int = 1) -> None:
         """Put an action in play. It takes effect so many times, once this text has ended."""
@@ -141,9 +151,12 @@ class Player:
             raise ExactCardsError(f"{shown(type)} is no type of card; {hint}")
         return self.require_card(card) in self.kingdom.types[type]
 
+    @property
+    def _piles(self) -> tuple[Bag | ShuffledPile, ...]:
+        return self.hand, self.deck, self.discard, self.in_play, self.aside
+
     def owned(self, card: str) -> int:
-        piles = self.hand, self.deck, self.discard, self.in_play, self.aside
-        return sum([pile.contents.copies(card) for pile in piles])
+        return sum([pile.contents.copies(card) for pile in self._piles])
 
     def decide(self, options: Sequence[Option], habit: Callable[..., Any]) -> Option:
         """Return the best of some options, or the one that a habit picks."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from exactcards.cards.pile import Pile
 from exactcards.cards.shuffled import Layers
+from exactcards.games.dominion.supply import Supply
 from exactcards.numbers.field import Scalar
 
 HAND_SIZE = 5
@@ -19,7 +20,7 @@ class Task(NamedTuple):
 
 
 class Position(NamedTuple):
-    """With no `tasks` left, the player picks the next action. `provinces` are those left, if they can run out."""
+    """With no `tasks` left, the player picks the next action."""
 
     hand: Pile[str]
     deck: Layers
@@ -31,7 +32,7 @@ class Position(NamedTuple):
     buys: int = 1
     coins: int = 0
     merchants: int = 0
-    provinces: int | None = None
+    supply: Supply = Supply()
 
     @property
     def owned(self) -> Pile[str]:

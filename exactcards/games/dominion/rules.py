@@ -3,14 +3,14 @@
 cards.py has each card's numbers, texts.py what else it does, and habits.py and strategy.py what the player decides.
 """
 
+from collections import Counter
 from typing import NamedTuple, TypeAlias
 
 from exactcards.cards.pile import Pile
 from exactcards.games.dominion import habits
-from exactcards.games.dominion.cards import PROVINCE
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.player import Player
-from exactcards.games.dominion.position import NO_CARDS, Position, Task, ways_to_take
+from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck, ways_to_take
 from exactcards.process.replay import Paused, Replay, Script
 from exactcards.process.steps import Chance, Choice, Process, Stop, surely
 
@@ -107,9 +107,14 @@ class TurnRules(Process[State]):
 
 
 def next_turn(end: Position, kingdom: Kingdom) -> Position:
-    """Return the position after a turn's buying and cleaning up, when the next hand is yet to be drawn."""
+    """Return the position after a turn's buying and cleaning up, when the next hand is yet to be drawn.
+
+    If the game is then over, the position has no hand to draw and no Buy, so all later turns pass with nothing done.
+    """
     owned, discard = dict(end.owned), end.discard.joined(end.hand).joined(end.in_play)
-    bought = kingdom.strategy.purchases(end.coins, end.buys, lambda card: owned.get(card.name, 0), end.provinces)
-    for card in bought:
-        discard = discard.plus(card.name)
-    return Position(NO_CARDS, end.deck, discard, provinces=end.provinces and end.provinces - bought.count(PROVINCE))
+    bought = kingdom.strategy.purchases(end.coins, end.buys, lambda card: owned.get(card.name, 0), end.supply)
+    gained = Counter(card.name for card in bought)
+    following = Position(NO_CARDS, end.deck, discard.joined(Pile.of(gained)), supply=end.supply.without(gained))
+    if following.supply.ends_game:
+        return following._replace(deck=shuffled_deck(NO_CARDS), discard=following.owned, tasks=BUYING, buys=0)
+    return following

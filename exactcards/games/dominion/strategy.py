@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from exactcards.games.dominion.cards import PROVINCE, Card
+from exactcards.games.dominion.cards import Card
 from exactcards.games.dominion.catalogue import Catalogue
+from exactcards.games.dominion.supply import Supply
 from exactcards.numbers.exact import listed, whole
 from exactcards.questions import terms
 from exactcards.questions.domains import WHOLE
@@ -39,15 +40,13 @@ class Strategy:
 
         return next((card for card, condition in self.buy if is_allowed(card) and holds(condition)), None)
 
-    def purchases(
-        self, coins: int, buys: int, owned: Callable[[Card], int], provinces: int | None = None
-    ) -> list[Card]:
-        """Return what is bought, if only so many `provinces` are left. Each Buy sees what those before it gained."""
+    def purchases(self, coins: int, buys: int, owned: Callable[[Card], int], supply: Supply) -> list[Card]:
+        """Return what is bought. Each Buy sees what those before it gained."""
         bought: list[Card] = []
 
         def can_be_bought(card: Card) -> bool:
-            is_sold_out = card == PROVINCE and provinces is not None and bought.count(card) >= provinces
-            return card.cost + sum(other.cost for other in bought) <= coins and not is_sold_out
+            is_affordable = card.cost + sum(other.cost for other in bought) <= coins
+            return is_affordable and bought.count(card) < supply.left(card.name)
 
         while len(bought) < buys and (card := self.first_wanted(can_be_bought, lambda c: owned(c) + bought.count(c))):
             bought.append(card)

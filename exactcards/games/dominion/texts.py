@@ -1,7 +1,8 @@
 """What each card does after its +Cards, +Actions, +Coins and +Buys, which are in cards.py.
 
 `me` is a Player. A card that is taken from a pile and put on no other is trashed. ``me.decide(options, habit)`` is a
-choice: best play tries every option, and otherwise the habit makes it. What a card does to other players is left out.
+choice: best play tries every option, and otherwise the habit makes it.
+What a card does to other players is left out: solitaire has none, and a match refuses such a card.
 """
 
 from typing import TYPE_CHECKING
@@ -15,27 +16,30 @@ if TYPE_CHECKING:
 def artisan(me: "Player") -> None:
     """Gain a card to your hand costing up to 5. Put a card from your hand onto your deck."""
     me.gain_up_to(5, to=me.hand)
-    card = me.decide(me.kinds(me.hand), habits.put_back)
-    me.hand.remove(card)
-    me.deck.put_on_top(card)
+    if me.hand:
+        card = me.decide(me.kinds(me.hand), habits.put_back)
+        me.hand.remove(card)
+        me.deck.put_on_top(card)
 
 
 def bandit(me: "Player") -> None:
     """Gain a Gold."""
-    me.discard.add("Gold")
+    me.gain("Gold")
 
 
 def baron(me: "Player") -> None:
     """You may discard an Estate for +4 coins. If you don't, gain an Estate."""
     if "Estate" in me.hand and me.may():
         me.hand.remove("Estate")
+        me.discard.add("Estate")
         me.plus(coins=4)
-    me.discard.add("Estate")
+    else:
+        me.gain("Estate")
 
 
 def bureaucrat(me: "Player") -> None:
     """Gain a Silver onto your deck."""
-    me.deck.put_on_top("Silver")
+    me.gain("Silver", to=me.deck)
 
 
 def cellar(me: "Player") -> None:
@@ -90,6 +94,14 @@ def moneylender(me: "Player") -> None:
         me.plus(coins=3)
 
 
+def poacher(me: "Player") -> None:
+    """Discard a card per empty Supply pile."""
+    for _ in range(min(len(me.supply.empty_piles), len(me.hand))):
+        card = me.decide(me.kinds(me.hand), habits.least_needed)
+        me.hand.remove(card)
+        me.discard.add(card)
+
+
 def remodel(me: "Player") -> None:
     """Trash a card from your hand. Gain a card costing up to 2 more than it."""
     if me.hand:
@@ -122,7 +134,7 @@ def treasure_map(me: "Player") -> None:
         pile.remove("Treasure Map")
     if len(holders) == 2:
         for _ in range(4):
-            me.deck.put_on_top("Gold")
+            me.gain("Gold", to=me.deck)
 
 
 def vassal(me: "Player") -> None:

@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 
 from exactcards.games.chain.chain import Chain
-from exactcards.games.dominion.cards import Card
+from exactcards.games.dominion.cards import BARON, Card
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.decklist import read_pile
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.model import Key, TurnModel, TurnSetup
 from exactcards.games.dominion.order import asks_for_best
-from exactcards.games.dominion.packed.known_cards import can_play
+from exactcards.games.dominion.packed.known_cards import can_play, poacher_may_discard
 from exactcards.games.dominion.packed.turn_questions import PackedTurnModel
 from exactcards.games.dominion.strategy import read_strategy
 from exactcards.games.dominion.turn_chain import TurnChain
 from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
+from exactcards.questions.model import Origin
 from exactcards.questions.variables import Variable, quantity
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import metered
@@ -29,10 +30,11 @@ class Turn(GameObject):
 
     def __init__(self, setup: TurnSetup, catalogue: Catalogue) -> None:
         is_packed = can_play(setup.order) and not setup.is_best and not setup.kingdom.strategy.trash
+        is_packed = is_packed and not poacher_may_discard(setup.order, setup.owned[BARON], setup.start.supply)
         if setup.symbolic and not is_packed:
             raise ExactCardsError(
                 "symbolic counts work only without play='best' and trash=, and with actions that have just numbers "
-                "or are Baron, Chapel, Merchant, Moneylender or Throne Room; use numbers"
+                "or are Baron, Chapel, Merchant, Moneylender, Throne Room or, if no pile is empty, Poacher; use numbers"
             )
         self._model, self._catalogue = PackedTurnModel(setup) if is_packed else TurnModel(setup), catalogue
 
@@ -73,7 +75,13 @@ class Turn(GameObject):
     def chain(self) -> Chain:
         """Return the turn as a chain: one step deals the hand, and each later one plays an action."""
         with metered():
-            return Chain(TurnChain(self._model.setup, self._model.rules))
+            chain = Chain(TurnChain(self._model.setup, self._model.rules))
+        chain._model.origin = Origin(
+            (self._model,),
+            "a turn's .chain() is worked out apart from the turn and from its other chains, so one question cannot "
+            "join them; ask it all of one chain, as in c.state(1) and c.end, or all of the turn",
+        )
+        return chain
 
 
 def turn(

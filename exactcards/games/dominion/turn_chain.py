@@ -27,6 +27,7 @@ class TurnState(NamedTuple):
     coins: int
     buys: int
     merchants: int
+    supply: NamedPile
 
     def __str__(self) -> str:
         if self.hand is None:
@@ -55,7 +56,8 @@ class TurnChain(Process[TurnState]):
             for cards, side in [(now.deck.top, "top"), (now.deck.bottom, "the bottom")]
         )
         first, coins = (None, 0) if now.tasks else (hand, self._rules.with_treasures(now).coins)
-        state = TurnState(first, top + draw + bottom, discard, played, now.actions, coins, now.buys, now.merchants)
+        numbers = now.actions, coins, now.buys, now.merchants
+        state = TurnState(first, top + draw + bottom, discard, played, *numbers, tuple(now.supply))
         self._positions[state] = now
         return state
 

@@ -21,5 +21,5 @@ def both_seats(games: dict[str, Any], turns: int, plot: str | None) -> list[Tabl
     seats["either first"] = {result: sum(seat[result] for seat in seats.values()) / 2 for result in results}
     rows = [[result, *common.chances_side_by_side(seat[result] for seat in seats.values())] for result in results]
     common.draw(plot, "bars", seats, title="Who wins", across="result", order=results)
-    notes = [f"A match is unfinished if Provinces are left after {turns} turns each.", *how_played(games)]
+    notes = [f"A match is unfinished if it has not ended after {turns} turns each.", *how_played(games)]
     return [Table(["result", *seats, *(f"{seat}, exact" for seat in seats)], rows, notes=notes)]

@@ -50,10 +50,13 @@ Layer: TypeAlias = dict[TurnSoFar, Positions]
 
 
 class PackedPlayer:
-    """Plays actions in a fixed order. `spare` is how many of each card Chapel may trash, in order."""
+    """Plays actions in a fixed order.
 
-    def __init__(self, layout: Layout, order: Sequence[Card]) -> None:
-        self.layout, self.order = layout, order
+    `spare` is how many of each card Chapel may trash, in order. The supply has so many `estates` for Baron to gain.
+    """
+
+    def __init__(self, layout: Layout, order: Sequence[Card], estates: int) -> None:
+        self.layout, self.order, self.estates = layout, order, estates
         self.spare: Sequence[tuple[Card, int]] = ()
         self.hand_mask = (1 << layout.bits) - 1
         self._choices: dict[int, tuple[int, int] | None] = {}
@@ -78,7 +81,7 @@ class PackedPlayer:
             used = min(times, layout.count(hand, USES[card]))
             coins, unit = BONUS[card] * used, layout.unit(USES[card])
             if card == BARON:
-                discarded, gained = unit * used, unit * (times - used)
+                discarded, gained = unit * used, unit * min(times - used, self.estates - so_far.gained // unit)
             else:
                 trashed = unit * used
         elif card == CHAPEL:

@@ -8,6 +8,7 @@ from flint import fmpq
 
 from exactcards.games.dominion.cards import POINTS, Card, treasure_value
 from exactcards.games.dominion.model import GameModel, GameSetup, Key
+from exactcards.games.dominion.packed.known_cards import NeedsPlainRules
 from exactcards.games.dominion.packed.turns import GamesInProgress, Relabel, TurnByTurn, TurnResult, changing_cards
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather, push_forward, settled_from
@@ -54,7 +55,7 @@ class PackedGameModel(GameModel):
         )
         played = tuple(dict.fromkeys(key.card for key in keys if key.what == "played"))
         if (owned, played) not in self._playthroughs:
-            player = TurnByTurn(self.setup, owned, played)
+            player = TurnByTurn(self.setup, owned, played, self.setup.start.supply)
             self._playthroughs[owned, played] = _Playthrough(player, owned, played, [player.start(_OPEN)])
         return self._playthroughs[owned, played]
 
@@ -73,9 +74,12 @@ class PackedGameModel(GameModel):
         asked = terms.leaves(question)
         keys = [quantity.key for quantity in asked]
         run = self._playthrough(keys)
-        if all(key.what != "turns_to" and key.number == keys[0].number for key in keys):
-            return push_forward(question, asked, self._one_turn(run, keys))
-        return self._goal(run, question, asked[0]) if len(asked) == 1 else self._follow(run, question)
+        try:
+            if all(key.what != "turns_to" and key.number == keys[0].number for key in keys):
+                return push_forward(question, asked, self._one_turn(run, keys))
+            return self._goal(run, question, asked[0]) if len(asked) == 1 else self._follow(run, question)
+        except NeedsPlainRules:
+            return super().shortcut(question)
 
     def _one_turn(self, run: _Playthrough, keys: list[Key]) -> Law:
         turn = keys[0].number

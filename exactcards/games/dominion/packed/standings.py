@@ -1,13 +1,15 @@
 """One player's Provinces and points after each turn, on packed piles."""
 
+from collections import Counter
 from functools import cache
 
 from flint import fmpq
 
-from exactcards.games.dominion.cards import POINTS, PROVINCE
-from exactcards.games.dominion.model import GameSetup, points_of
+from exactcards.games.dominion.cards import POINTS
+from exactcards.games.dominion.model import GameSetup
 from exactcards.games.dominion.packed.turns import GamesInProgress, TurnByTurn
 from exactcards.games.dominion.standings import Standing, Standings
+from exactcards.games.dominion.supply import Supply
 from exactcards.numbers.field import Scalar
 from exactcards.questions import terms
 from exactcards.questions.model import gather
@@ -21,10 +23,9 @@ def _having(provinces: int) -> Term:
 
 
 class PackedStandings(Standings):
-    def __init__(self, setup: GameSetup, provinces: int) -> None:
-        super().__init__(provinces, points_of(setup.start.owned))
-        self._setup = setup
-        self._player = cache(lambda left: TurnByTurn(setup, list(POINTS), (), left))
+    def __init__(self, setup: GameSetup, supply: Supply) -> None:
+        super().__init__(setup, supply)
+        self._player = cache(lambda left: TurnByTurn(setup, list(POINTS), (), supply, left))
         self._games = [self._player(None).start(_having(0))]
 
     def _play(self, turn: int, left: int | None) -> dict[Standing, Scalar]:
@@ -33,8 +34,10 @@ class PackedStandings(Standings):
 
         @cache
         def standing(remainder: Term, holding: int) -> Standing:
-            gained = player.owned(holding, PROVINCE) - self._setup.deck.get(PROVINCE, 0)
-            return Standing(remainder.key, gained, player.points(holding))
+            gained = Counter(player.gained(holding))
+            now = Standing(remainder.key, gained["Province"], player.points(holding))
+            self.most_gained[turn][now.before, now.after] |= gained
+            return now
 
         def relabel(remainder: Node, _: object, holding: int) -> Node:
             now = standing(remainder, holding)
@@ -50,4 +53,5 @@ class PackedStandings(Standings):
                 known.update({pile: weight + known.get(pile, 0) for pile, weight in piles.items()})
         if left is None:
             self._games.append(GamesInProgress(following, denominator))
+            self.games_followed = max(self.games_followed, sum(map(len, following.values())))
         return {now: fmpq(weight, denominator) for now, weight in gather(weights).items()}

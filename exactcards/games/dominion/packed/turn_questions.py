@@ -8,12 +8,21 @@ from typing import Any
 
 import sympy
 
-from exactcards.games.dominion.cards import BARON, THRONE_ROOM, Card, treasure_value
+from exactcards.games.dominion.cards import (
+    BARON,
+    BLANK,
+    ESTATE,
+    POACHER,
+    STARTING_DECK,
+    THRONE_ROOM,
+    Card,
+    treasure_value,
+)
 from exactcards.games.dominion.model import TurnModel, TurnSetup
 from exactcards.games.dominion.packed.action_phase import PackedPlayer, TurnSoFar
 from exactcards.games.dominion.packed.known_cards import watched_cards
 from exactcards.games.dominion.packed.piles import Layout, plain_sources
-from exactcards.numbers.conditions import large_enough_deck
+from exactcards.numbers.conditions import all_of, at_least, large_enough_deck
 from exactcards.numbers.exact import Number, is_symbolic
 from exactcards.numbers.field import Scalar, choose, falling, scalar
 from exactcards.questions.model import Law, gather
@@ -58,9 +67,7 @@ class PackedTurnModel(TurnModel):
 
     def __init__(self, setup: TurnSetup) -> None:
         super().__init__(setup)
-        self._copies = Counter(setup.hand)
-        self._copies.update(setup.draw)
-        self._copies.update(setup.discard)
+        self._copies = setup.owned
         doubled = 2 if THRONE_ROOM in setup.order else 1
         plenty = setup.size + doubled * sum(card.cards * self._copies[card] for card in setup.order)
         self._draw = {card: plenty if is_symbolic(count) else count for card, count in setup.draw.items()}
@@ -72,7 +79,17 @@ class PackedTurnModel(TurnModel):
         if self._deepest is None:
             self.joint(())
         assert self._deepest is not None
-        return large_enough_deck(self.setup.draw.values(), self._deepest)
+        return all_of([large_enough_deck(self.setup.draw.values(), self._deepest), *self._no_pile_is_empty()])
+
+    def _no_pile_is_empty(self) -> list[Any]:
+        """Return the conditions on symbolic counts under which a Poacher discards nothing."""
+        if POACHER not in self.setup.order:
+            return []
+        taken = self._copies.copy()
+        taken.subtract(STARTING_DECK)
+        taken[ESTATE] += self._copies[BARON] * (1 + (THRONE_ROOM in self.setup.order))
+        piles = [card for card, count in taken.items() if is_symbolic(count) and card != BLANK]
+        return [at_least(self.setup.start.supply.left(card.name) - 1, taken[card]) for card in piles]
 
     def _endings(self, player: PackedPlayer, keys: list[tuple[str, Any]]) -> Counter[tuple[Any, ...]]:
         """Return the weights of (values but for plain coins, plain cards drawn, draw pile, denominator)."""
@@ -114,7 +131,7 @@ class PackedTurnModel(TurnModel):
         setup, keys = self.setup, [(quantity.key.what, quantity.key.card) for quantity in quantities]
         watched = watched_cards(setup.order, [card for _, card in keys if card in self._copies])
         most = sum(sum(pile.values()) for pile in (setup.hand, self._draw, setup.discard)) + 2 * self._copies[BARON]
-        player = PackedPlayer(Layout(watched, self._copies, most), setup.order)
+        player = PackedPlayer(Layout(watched, self._copies, most), setup.order, setup.start.supply.left(ESTATE.name))
         endings = self._endings(player, keys)
         weigh = self._symbolic if setup.symbolic else self._numeric
         by_plain, total = weigh(player.layout, endings)

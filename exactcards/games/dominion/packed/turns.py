@@ -1,7 +1,8 @@
 """Playing a game one turn at a time, over all shuffles at once.
 
 Between turns a game is its draw pile and its *holding*: the whole deck by kinds, with the counts of the cards
-that the strategy or the question looks at. The discard pile is the difference.
+that the strategy or the question looks at, and of those gained from the supply. The discard pile is the deck less
+the draw pile.
 """
 
 from collections import Counter, defaultdict
@@ -10,12 +11,13 @@ from functools import partial
 from math import gcd, lcm
 from typing import Any, NamedTuple, TypeAlias
 
-from exactcards.games.dominion.cards import BARON, CHAPEL, MONEYLENDER, THRONE_ROOM, Card, points
+from exactcards.games.dominion.cards import BARON, CHAPEL, ESTATE, MONEYLENDER, POACHER, THRONE_ROOM, Card, points
 from exactcards.games.dominion.model import GameSetup
 from exactcards.games.dominion.packed.action_phase import PackedPlayer
-from exactcards.games.dominion.packed.known_cards import USES, watched_cards
+from exactcards.games.dominion.packed.known_cards import USES, NeedsPlainRules, poacher_may_discard, watched_cards
 from exactcards.games.dominion.packed.piles import Layout, plain_sources
 from exactcards.games.dominion.position import HAND_SIZE
+from exactcards.games.dominion.supply import Supply
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
 
@@ -55,25 +57,32 @@ Relabel: TypeAlias = Callable[[Node, Any, int], Node]
 class TurnByTurn:
     """Plays turns while telling apart the counts of `owned` cards, and the plays of `played` ones.
 
-    Each turn may buy at most so many `provinces`.
+    The game begins with `supply`. If `provinces` is given, each turn finds that many, whatever was gained before.
     """
 
     def __init__(
-        self, setup: GameSetup, owned: Sequence[Card], played: Sequence[Card], provinces: int | None = None
+        self,
+        setup: GameSetup,
+        owned: Sequence[Card],
+        played: Sequence[Card],
+        supply: Supply,
+        provinces: int | None = None,
     ) -> None:
-        self._setup, self._played, self._provinces = setup, played, provinces
+        self._setup, self._played, self._first_supply, self._provinces = setup, played, supply, provinces
         cards = [*setup.deck, *changing_cards(setup)]
         # With extra Buys a deck can grow fast, though not past what the budget lets us follow.
         most = (sum(setup.deck.values()) + setup.turns) << 24 * any(card.buys for card in setup.order)
         watched = watched_cards(setup.order, [*trashed_cards(setup), *(card for card in played if card in cards)])
         layout = self._layout = Layout(watched, cards, most)
-        self._player = PackedPlayer(layout, setup.order)
+        self._player = PackedPlayer(layout, setup.order, 0)
         counted = list(dict.fromkeys([*setup.strategy.counted, *owned]))
         self._counters = {card: 1 << layout.bits + layout.width * i for i, card in enumerate(counted)}
+        gainable = dict.fromkeys([*(card for card, _ in setup.strategy.buy), *[ESTATE] * (BARON in setup.order)])
+        self._gains = {card: 1 << layout.bits + layout.width * i for i, card in enumerate(gainable, len(counted))}
         self._units = {card: layout.unit(card) + self._counters.get(card, 0) for card in [*cards, *watched]}
         self._looked_at = sum(self._counters[card] * layout.field_mask for card in setup.strategy.counted)
         self._watched = sum(layout.unit(card) * layout.field_mask for card in watched)
-        self._purchases: dict[tuple[int, int, int], int] = {}
+        self._purchases: dict[tuple[int, int, int, Supply], int] = {}
         self._endings: dict[Hashable, tuple[int, list[Any]]] = {}
         self._outcomes: dict[Hashable, dict[int, Outcomes]] = {}
         self._reach: dict[int, bool] = {}  # the answers of _may_reshuffle
@@ -90,11 +99,29 @@ class TurnByTurn:
         """Return the victory points, if all the cards that have any are among the `owned` ones."""
         return points(partial(self.owned, holding), self._layout.size(holding & self._player.hand_mask))
 
-    def _bought(self, coins: int, buys: int, counts: int) -> int:
-        if (coins, buys, counts) not in self._purchases:
-            bought = self._setup.strategy.purchases(coins, buys, partial(self.owned, counts), self._provinces)
-            self._purchases[coins, buys, counts] = sum(self._units[card] for card in bought)
-        return self._purchases[coins, buys, counts]
+    def gained(self, holding: int) -> dict[str, int]:
+        return {card.name: holding // unit & self._layout.field_mask for card, unit in self._gains.items()}
+
+    def _supply_in_reach(self, holding: int) -> Supply | None:
+        """Return the supply with each pile cut down to what one turn can gain, or None if the game is over.
+
+        Games whose piles are all larger than that can then share the outcomes of a turn.
+        """
+        order, count = self._setup.order, partial(self._layout.count, holding)
+        supply = self._first_supply.without(self.gained(holding))
+        if supply.ends_game:
+            return None
+        if count(POACHER) and poacher_may_discard(order, count(BARON), supply):
+            raise NeedsPlainRules
+        most = 1 + (1 + (THRONE_ROOM in order)) * (count(BARON) + sum(card.buys * count(card) for card in order))
+        piles = {card.name: min(supply.left(card.name), most) for card in self._gains}
+        return Supply().leaving(piles | ({"Province": self._provinces} if self._provinces else {}))
+
+    def _bought(self, coins: int, buys: int, counts: int, supply: Supply) -> int:
+        if (key := (coins, buys, counts, supply)) not in self._purchases:
+            bought = self._setup.strategy.purchases(coins, buys, partial(self.owned, counts), supply)
+            self._purchases[key] = sum(self._units[card] + self._gains[card] for card in bought)
+        return self._purchases[key]
 
     def _may_reshuffle(self, pile: int) -> bool:
         """Return whether a turn might draw more cards than a draw pile has. If not, the discards don't matter.
@@ -109,10 +136,11 @@ class TurnByTurn:
             self._reach[pile] = HAND_SIZE + (doubled * sum(draws) if chains else sum(draws[-1:])) > layout.size(pile)
         return self._reach[pile]
 
-    def _action_phase(self, draw: int, discard: int, counts: int) -> tuple[int, list[Any]]:
+    def _action_phase(self, draw: int, discard: int, counts: int, supply: Supply) -> tuple[int, list[Any]]:
         """Return the endings of the action phase from lumped piles, and their common denominator."""
-        if (draw, discard, counts) not in self._endings:
+        if (key := (draw, discard, counts, supply)) not in self._endings:
             layout, player = self._layout, self._player
+            player.estates = supply.left(ESTATE.name)
             player.spare = [
                 (card, self.owned(counts, card) - keep if keep else layout.field_mask)
                 for card, keep in self._setup.strategy.trash
@@ -124,27 +152,36 @@ class TurnByTurn:
                 moved = {c: layout.count(so_far.gained, c) - layout.count(so_far.trashed, c) for c in layout.watched}
                 change = sum(n * self._units[card] for card, n in moved.items())
                 now = counts + sum(n * (self._units[card] & self._looked_at) for card, n in moved.items())
+                estates = layout.count(so_far.gained, ESTATE)
+                change, for_sale = change + estates * self._gains.get(ESTATE, 0), supply.without({ESTATE.name: estates})
                 for position, weight in positions:
                     hand, pile = position & player.hand_mask, position >> layout.bits
                     split, choices = plain_sources(hand & layout.field_mask, first, second)
                     played = tuple(player.played(so_far, hand, card) for card in self._played)
-                    ending = player.coins(so_far, hand), so_far.buys, played, change, now, pile & self._watched
+                    ending = (
+                        player.coins(so_far, hand),
+                        so_far.buys,
+                        played,
+                        change,
+                        now,
+                        for_sale,
+                        pile & self._watched,
+                    )
                     shares[ending, split, so_far.reshuffled, so_far.orders * choices] += weight
             total = lcm(*{share for *_, share in shares})
-            self._endings[draw, discard, counts] = (
-                total,
-                [(*k[:3], w * (total // k[3])) for k, w in shares.items()],
-            )
-        return self._endings[draw, discard, counts]
+            self._endings[key] = total, [(*k[:3], w * (total // k[3])) for k, w in shares.items()]
+        return self._endings[key]
 
-    def _turn(self, pile: int, discard: int, counts: int, observed: bool) -> Outcomes:
-        """Return the outcomes of one turn."""
+    def _turn(self, pile: int, discard: int, counts: int, supply: Supply | None, observed: bool) -> Outcomes:
+        """Return the outcomes of one turn. Without a supply the game is over, and nothing happens."""
+        if supply is None:
+            return 1, [((TurnResult(0, (0,) * len(self._played)) if observed else None, 0), 1, [(0, 1)])]
         meter().tick()
         layout = self._layout
-        total, endings = self._action_phase(layout.lumped(pile), layout.lumped(discard), counts)
+        total, endings = self._action_phase(layout.lumped(pile), layout.lumped(discard), counts, supply)
         first, second = layout.plain(pile), layout.plain(discard)
         groups: dict[tuple[TurnResult | None, int], dict[int, int]] = defaultdict(dict)
-        for (coins, buys, played, change, now, left), split, reshuffled, weight in endings:
+        for (coins, buys, played, change, now, for_sale, left), split, reshuffled, weight in endings:
             if reshuffled:
                 _, ways, extra = layout.draws(first, split[0])[0]
                 coins, weight, left = coins + extra, weight * ways, left + second
@@ -154,7 +191,7 @@ class TurnByTurn:
             for hand, ways, extra in layout.draws(*((second, split[1]) if reshuffled else (first, split[0]))):
                 target = targets.get(extra)
                 if target is None:
-                    gain = change + self._bought(coins + extra, buys, now)
+                    gain = change + self._bought(coins + extra, buys, now, for_sale)
                     target = targets[extra] = groups[TurnResult(coins + extra, played) if observed else None, gain]
                 target[left - hand] = target.get(left - hand, 0) + weight * ways
         # Ordered draws leave a large common factor, and short numbers multiply faster.
@@ -169,12 +206,13 @@ class TurnByTurn:
         counts, deck = holding & self._looked_at, holding & self._player.hand_mask
         if self._remembered > _REMEMBERED:
             self._outcomes, self._endings, self._remembered = {}, {}, 0
-        known = self._outcomes.setdefault((counts, observed), {})
+        supply = self._supply_in_reach(holding)
+        known = self._outcomes.setdefault((counts, supply, observed), {})
         for pile, weight in piles.items():
             # Without a reshuffle the discards do not matter, so games with other decks can share the outcomes.
             discard = deck - pile if self._may_reshuffle(pile) else 0
             if (key := pile + (discard << self._layout.bits)) not in known:
-                known[key] = self._turn(pile, discard, counts, observed)
+                known[key] = self._turn(pile, discard, counts, supply, observed)
                 self._remembered += sum([len(left) for _, _, left in known[key][1]])
             yield weight, known[key]
 
