@@ -10,7 +10,7 @@ from twins import kingdom as twin
 from twins import law
 from twins.dominion import every_order
 
-from exactcards import E, ExactCardsError, P, distribution, dominion, evaluate, method
+from exactcards import E, ExactCardsError, P, budget, distribution, dominion, evaluate, method
 from exactcards.games.dominion import supply
 
 METHODS = ["default", "graph"]
@@ -163,6 +163,12 @@ def test_the_players_of_a_match_share_every_pile():
     first = dominion.game(1, deck=[fortune], buy=["Duchy"])
     second = dominion.game(1, deck={fortune: 1, "Curse": 3}, buy=["Duchy", ("Province", 1)])
     assert P(dominion.match(first, second, provinces=1).winner == 0) == 1  # five Duchies against three
+
+
+def test_a_shortage_in_a_match_that_cannot_end_does_not_stop_the_answer():
+    game = dominion.game(7, buy=["Curse"])
+    with budget(states=300):
+        assert P(dominion.match(game, game).winner == "unfinished") == 1
 
 
 def test_a_long_match_for_one_pile_is_refused_with_its_cause():

@@ -137,7 +137,7 @@ LETTERS = {
     "c": CHAPEL,
     "X": BLANK,
 }
-STARTING_DECK = {COPPER: 7, ESTATE: 3}
+STARTING_DECK: dict[Card, int] = {COPPER: 7, ESTATE: 3}
 
 
 def points(owned: Callable[[Card], int], size: int) -> int:

@@ -4,12 +4,13 @@ Say that the other player has gained three of eight Provinces. Then the match en
 gained fewer than five before it, and has five after it. So we need the mover's law at two neighbouring turns, and the
 other player's at one. We never need a pair of decks.
 
-That holds only while the other piles have enough for both players, so each turn checks that they do.
+That holds only while the other piles have enough for both players, so each turn checks that they do. A
+shortage does no harm in a match that will be unfinished anyway.
 """
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -45,8 +46,10 @@ class Standings(ABC):
     ``most_gained[turn][before, after]`` has the most copies of each card that a game with those Provinces has gained.
     """
 
+    gains_one_card_a_turn = False  # at most, and by buying it
+
     def __init__(self, setup: GameSetup, supply: Supply) -> None:
-        self._setup, self.supply, self.provinces = setup, supply, supply.left("Province")
+        self.setup, self.supply, self.provinces = setup, supply, supply.left("Province")
         self.most_gained = [defaultdict[tuple[int, int], Counter[str]](Counter) for _ in range(setup.turns + 1)]
         self.most_gained[0][0, 0] = Counter()
         self.games_followed = 1
@@ -59,7 +62,7 @@ class Standings(ABC):
     def _after_turn(self, turn: int, left: int | None = None) -> dict[Standing, Scalar]:
         """Return the chance of each standing, if this turn finds only so many Provinces `left`, or else enough."""
         if not turn:
-            return {Standing(0, 0, points_of(self._setup.start.owned)): 1}
+            return {Standing(0, 0, points_of(self.setup.start.owned)): 1}
         self.after_turn(turn - 1)
         with meter().task(f"playing turn {turn}", "play fewer turns or buy fewer kinds of card"):
             return self._play(turn, left)
@@ -83,7 +86,7 @@ class StandingsByRules(Standings):
             before = self.provinces - position.supply.left("Province")
             supply = position.supply.leaving({"Province": left}) if left else position.supply
             for (played, after), share in self._game.outcomes(position._replace(supply=supply)).items():
-                refuse_attacks(self._setup.kingdom, dict(played.in_play))
+                refuse_attacks(self.setup.kingdom, dict(played.in_play))
                 provinces = after.supply.left("Province")
                 now = Standing(before, before + supply.left("Province") - provinces, points_of(played.owned))
                 gained = Counter({card: self.supply.left(card) - copies for card, copies in after.supply})
@@ -114,17 +117,27 @@ def _endings(mover: Standings, turn: int, other: dict[Standing, Scalar]) -> Iter
                 )
 
 
+def _may_end(supply: Supply, players: Sequence[Standings], turns: int) -> bool:
+    """Return whether some turns, of both players together, might end the match whatever the decks then are."""
+    if not all(player.gains_one_card_a_turn for player in players):
+        return True
+    return supply.without({card.name: turns for player in players for card, _ in player.setup.strategy.buy}).ends_game
+
+
 def _require_enough_for_both(mover: Standings, turn: int, other: Standings, other_turn: int) -> None:
-    """Raise if, by the end of the mover's turn, a pile other than the Provinces may have changed the match."""
+    """Raise if, by the end of the mover's turn, a pile other than the Provinces may have changed the result."""
     supply, is_minded = mover.supply, mover.minds_empty_piles or other.minds_empty_piles
+    turns_to_go = 2 * mover.setup.turns - turn - other_turn + 1  # this one included
     pairs = product(mover.most_gained[turn].items(), other.most_gained[other_turn].items())
     for ((before, _), ours), ((_, other_provinces), theirs) in pairs:
-        if before + other_provinces < mover.provinces:  # or else this turn is not played
-            both = {card: count for card, count in (ours + theirs).items() if card != "Province"}
-            emptied = [card for card, count in both.items() if count >= supply.left(card)]
-            is_overdrawn = any(both[card] > supply.left(card) for card in emptied)
-            if emptied and (is_overdrawn or is_minded or supply.without(both).ends_game):
-                raise ContestedPiles(emptied)
+        if before + other_provinces >= mover.provinces:  # this turn is not played
+            continue
+        both = {card: count for card, count in (ours + theirs).items() if card != "Province"}
+        emptied = [card for card, count in both.items() if count >= supply.left(card)]
+        is_overdrawn = any(both[card] > supply.left(card) for card in emptied)
+        rest = supply.without(both | {"Province": before + other_provinces})
+        if emptied and (is_overdrawn or is_minded or rest.ends_game) and _may_end(rest, (mover, other), turns_to_go):
+            raise ContestedPiles(emptied)
 
 
 def law_of_winner(first: Standings, second: Standings, turns: int) -> Law:

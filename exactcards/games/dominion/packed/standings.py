@@ -25,12 +25,13 @@ def _having(provinces: int) -> Term:
 class PackedStandings(Standings):
     def __init__(self, setup: GameSetup, supply: Supply) -> None:
         super().__init__(setup, supply)
+        self.gains_one_card_a_turn = not any(card.buys for card in setup.order)
         self._player = cache(lambda left: TurnByTurn(setup, list(POINTS), (), supply, left))
         self._games = [self._player(None).start(_having(0))]
 
     def _play(self, turn: int, left: int | None) -> dict[Standing, Scalar]:
         player = self._player(left)
-        goes_on = left is None and turn < self._setup.turns
+        goes_on = left is None and turn < self.setup.turns
 
         @cache
         def standing(remainder: Term, holding: int) -> Standing:
