@@ -196,3 +196,25 @@ def test_a_game_is_refused_just_if_shuffling_its_bags_would_change_it(seed):
     else:
         with pytest.raises(ExactCardsError, match="order"):
             game_of(body)
+
+
+@pytest.mark.parametrize("play", ["None", "'best'"])
+def test_a_dominion_effect_may_not_rest_on_the_order_of_what_it_takes(play):
+    text = """
+        def look(me):
+            first, second = {}
+            me.keep(first)
+            {}(second)
+        deck = {{dominion.Card("Look", 3, effect=look): 1, "Gold": 2, "Estate": 2}}
+        E(dominion.turn(deck, hand_size=0, play={}).coins)"""
+    text = text.replace("deck, hand_size=0", "hand={{list(deck)[0]: 1}}, draw='2 Gold, 2 Estate'")
+    assert evaluate(text.format("me.take(2)", "me.keep", play)) == 3
+    assert evaluate(text.format("sorted(me.take(2))", "me.discard.add", play)) == Rational(1, 2)
+    with pytest.raises(ExactCardsError, match=r"Look rests on the order.*sorted\("):
+        evaluate(text.format("me.take(2)", "me.discard.add", play))
+
+
+@pytest.mark.parametrize("model", ["race([[1], [2]])", "play(lambda: roll([0, 1]))"])
+def test_a_chain_is_not_taken_as_independent_of_its_game(model):
+    with pytest.raises(ExactCardsError, match="cannot join"):
+        evaluate(f"g = {model}; P(g.chain().steps == 1, given=g.{'winner' if 'race' in model else 'result'} == 1)")

@@ -17,6 +17,7 @@ from exactcards.process.graph import Graph
 from exactcards.process.steps import Process
 from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.questions.game_object import GameObject, in_queries
+from exactcards.questions.model import Model, Origin
 from exactcards.questions.user_functions import on_outcomes
 from exactcards.questions.variables import Variable, quantity, variable
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
 _ADVICE = (
     "if the chain is infinite, pass lazy=True, or use branching; "
     "if it should have fewer states, check that step gives {} somewhere and that they are bounded"
+)
+_APART = (
+    "a .chain() is worked out apart from its game and from the game's other chains, so one question cannot join them; "
+    "ask it all of one chain, as in c.state(1) and c.end, or all of the game"
 )
 _ATTRIBUTES = "end", "steps", "state", "visits", "total", "graph", "to_prism"
 
@@ -52,10 +57,11 @@ class Chain(GameObject):
 
     _hint = ".end, .steps, .state(t), .visits(state) or .total(reward)"
 
-    def __init__(self, rules: Process[Any]) -> None:
+    def __init__(self, rules: Process[Any], made_from: Model | None = None) -> None:
         with metered() as gauge, gauge.task("exploring the chain", _ADVICE):
             self._graph = Graph(rules)
         self._model = ChainModel(self._graph)
+        self._model.origin = made_from and Origin((made_from,), _APART)
         self._unreached = rules.unreached if isinstance(rules, GivenRules) else []
         self._visits: dict[Hashable, Variable] = {}
 

@@ -6,13 +6,16 @@ cards.py has each card's numbers, texts.py what else it does, and habits.py and 
 from collections import Counter
 from typing import NamedTuple, TypeAlias
 
+from exactcards.cards.bag import listing_order
 from exactcards.cards.pile import Pile
 from exactcards.games.dominion import habits
+from exactcards.games.dominion.drawn_order import Order, require_order_unused
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.player import Player
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck, ways_to_take
 from exactcards.process.replay import Paused, Replay, Script
 from exactcards.process.steps import Chance, Choice, Process, Stop, surely
+from exactcards.runtime.context import setting
 
 BUYING = (Task("buy"),)
 
@@ -37,6 +40,7 @@ class TurnRules(Process[State]):
 
     def __init__(self, start: Position, kingdom: Kingdom, *, open_choices: bool = False) -> None:
         self.start, self.kingdom, self._open_choices = start, kingdom, open_choices
+        self._order_checked: set[Position] = set()
 
     def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
         if isinstance(state, Midway):
@@ -85,10 +89,33 @@ class TurnRules(Process[State]):
         return now
 
     def _follow_text(self, now: Position, script: Script) -> Chance[State] | Choice[State]:
-        card, replay = now.tasks[0].which, Replay(script, open_choices=self._open_choices)
+        listed: list[Pile[str]] = []
+
+        def noting(held: Pile[str]) -> list[str]:
+            listed.append(held)
+            return held.cards()
+
+        step = self._text_step(Midway(now, script), noting)
+        if listed and now not in self._order_checked and (card := now.tasks[0].which) not in self.kingdom.texts:
+            self._order_checked.add(now)
+            require_order_unused(card, Midway(now, ()), self._step_within_text)
+        return step
+
+    def _step_within_text(self, state: State, order: Order) -> Chance[State] | Choice[State] | None:
+        return self._text_step(state, order) if isinstance(state, Midway) else None
+
+    def _text_step(self, state: Midway, order: Order) -> Chance[State] | Choice[State]:
+        """Return the next step of a card's text. It lists the cards that it takes off the deck in some `order`."""
+        (now, script), replay = state, Replay(state.script, open_choices=self._open_choices)
         me = Player(now, self.kingdom, replay)
+        own_piles = me.hand, me.discard, me.in_play
+
+        def listing(held: Pile[str]) -> list[str]:
+            return held.cards() if any(held is pile.held for pile in own_piles) else order(held)
+
         try:
-            self.kingdom.follow_text(card, me, replay)
+            with setting(listing_order, listing):
+                self.kingdom.follow_text(now.tasks[0].which, me, replay)
         except Paused as paused:
             return paused.step(lambda answer: Midway(now, (*script, answer)))
         return surely(self.with_numbers_given(me.position()), me.drawn or None)

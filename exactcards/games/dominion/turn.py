@@ -16,7 +16,6 @@ from exactcards.games.dominion.turn_chain import TurnChain
 from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
-from exactcards.questions.model import Origin
 from exactcards.questions.variables import Variable, quantity
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import metered
@@ -75,13 +74,7 @@ class Turn(GameObject):
     def chain(self) -> Chain:
         """Return the turn as a chain: one step deals the hand, and each later one plays an action."""
         with metered():
-            chain = Chain(TurnChain(self._model.setup, self._model.rules))
-        chain._model.origin = Origin(
-            (self._model,),
-            "a turn's .chain() is worked out apart from the turn and from its other chains, so one question cannot "
-            "join them; ask it all of one chain, as in c.state(1) and c.end, or all of the turn",
-        )
-        return chain
+            return Chain(TurnChain(self._model.setup, self._model.rules), self._model)
 
 
 def turn(

@@ -56,7 +56,7 @@ class Game(GameObject):
     def chain(self) -> Chain:
         """Return the game under best play as a chain, whose end is the result."""
         with metered():
-            return Chain(ReadableChain(self._model.best))
+            return Chain(ReadableChain(self._model.best), self._model)
 
 
 def play(function: Callable[..., object], /, *args: object, goal: Callable[[Any], object] | None = None) -> Game:

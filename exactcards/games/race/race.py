@@ -42,7 +42,7 @@ class Race(GameObject):
 
     def chain(self) -> Chain:
         """Return the race as a chain of one step a draw. Each state has ``.drawn`` and ``.winner``."""
-        return Chain(RaceRules(self._model.setup))
+        return Chain(RaceRules(self._model.setup), self._model)
 
 
 def race(
