@@ -37,7 +37,8 @@ class Pack(Mapping[str, int]):
     def __init__(self, decks: int, ranks: str, suits: str, jokers: int, without: object = ()) -> None:
         self.ranks, self.suits = ranks, suits
         copies = {rank + suit: decks for rank in ranks for suit in suits} | ({JOKER: jokers} if jokers else {})
-        alphabets = frozenset([ranks + suits])
+        is_usual = ranks == "".join(rank for rank in RANKS if rank in ranks) and set(suits).isdisjoint(RANKS)
+        alphabets = frozenset([(RANKS if is_usual else ranks) + suits])  # so a jack is above a ten that the pack lacks
         self._whole: dict[str, int] = {RankedText(card, alphabets): count for card, count in copies.items()}
         self._names = {*copies, *ranks, *suits}
         folded = Counter(name.casefold() for name in self._names)

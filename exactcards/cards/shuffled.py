@@ -54,9 +54,9 @@ def replaying(what: str) -> Replay:
     if replay := current_replay.get():
         return replay
     raise ExactCardsError(
-        f"{what} works only in a game that play follows: write play(function, ...) in place of function(...). "
-        "Within a game, a function that is handed to sorted, min, max or map may not use it, and neither may a "
-        "generator that is kept for later; write square brackets round that"
+        f"{what} cannot be followed here. In a game, it may not stand in a generator that is kept for later (write "
+        "square brackets round that), or in a function that is handed to sorted, min, max or map. "
+        "Outside one, write play(function, ...) in place of function(...)"
     )
 
 

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from exactcards.cards.deck import Deck
 from exactcards.cards.lists.deck_list import two_meanings
 from exactcards.cards.pack import Pack
-from exactcards.questions.ranked_text import alphabets_of, require_pack_order
+from exactcards.questions.ranked_text import alphabets_of
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 Question: TypeAlias = tuple[str, str | None]
@@ -118,9 +118,7 @@ current_vocabulary: ContextVar[Vocabulary | None] = ContextVar("vocabulary", def
 
 def note_unequal(value: object, others: Iterable[object]) -> None:
     """Tell the game, if there is one, that a value is none of some others. A card may have been misspelt."""
-    if not (words := current_vocabulary.get()):
-        require_pack_order(value, others)
-    elif isinstance(value, str):
+    if isinstance(value, str) and (words := current_vocabulary.get()):
         for other in others:
             if isinstance(other, str) and (value in words.names or other in words.names):
                 words.note((value, other))

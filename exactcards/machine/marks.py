@@ -27,15 +27,18 @@ CARD: Marks = frozenset([()])
 _CONTENTS = "the contents of a pile"
 # Marks a pile whose contents are a secret: it was dealt from another, or has lost cards that nobody looked at.
 SECRET_PILE: Marks = frozenset([(_CONTENTS,)])
+KEYS: Marks = frozenset([("the keys of a mapping",)])
 _DEEPEST = 4  # keys
 
 # The functions and methods that give one of the items that they are given, a collection of them, or store them.
+# Any other is taken to work something out, as `sum` does, so its value has no marks.
 _PICKING = {"max", "min", "pop", "get", "setdefault"}
 _COLLECTING = {"bag", "copy", "Counter", "dict", "filter", "frozenset", "keys", "list", "reversed", "set"}
 _COLLECTING |= {"difference", "intersection", "sorted", "tuple", "union", "values"}
-_GROUPING = {"combinations", "combinations_with_replacement", "items", "permutations", "product"}
+_GROUPING = {"combinations", "combinations_with_replacement", "items", "most_common", "permutations", "product"}
 _STORING_ONE = {"add", "append", "insert", "setdefault"}
 _STORING_MANY = {"extend", "update"}
+_BLIND = _STORING_ONE | _STORING_MANY | {"bag", "len", "list", "pop", "put_on_bottom", "put_on_top", "shuffle", "tuple"}
 
 
 def inside(marks: Marks, key: Hashable = None) -> Marks:
@@ -45,7 +48,7 @@ def inside(marks: Marks, key: Hashable = None) -> Marks:
 
 def _item(marks: Marks, key: Hashable = None) -> Marks:
     """Return the marks of an item of a value. A part of a card, such as its rank, counts as the card."""
-    return frozenset(mark[1:] for mark in marks - SECRET_PILE if not mark or _may_match(mark[0], key))
+    return frozenset(mark[1:] for mark in marks - SECRET_PILE - KEYS if not mark or _may_match(mark[0], key))
 
 
 def _may_match(a: Hashable, b: Hashable) -> bool:
@@ -80,13 +83,16 @@ def spread(start: Point, marked: Marked, after: Successors[Point]) -> dict[Point
 
 
 class Tracker:
-    """Changes the `marked` variables of a function as its statements would. `aliases` may be names for one value."""
+    """Changes the `marked` variables of a function as its statements would. `aliases` may be names for one value.
+
+    It `has_looked` once a marked value is used in any way but to be stored or moved, as in a sum or a comparison.
+    """
 
     def __init__(
         self, callees: Callees, marked: Marked, aliases: Iterable[Local] = (), within: tuple[Definition, ...] = ()
     ) -> None:
         self.marked, self._callees, self._aliases, self._within = dict(marked), callees, set(aliases), within
-        self._locals = callees.locals
+        self._locals, self.has_looked = callees.locals, False
 
     def run(self, node: ast.AST) -> Marks:
         """Follow a statement or an expression, and return the marks of its value."""
@@ -96,8 +102,10 @@ class Tracker:
                 for target in targets:
                     self.assign(target, marks)
             case ast.AugAssign(target, _, value):
-                self.assign(target, _collected(self.run(target) | self.run(value)))
-                self.store(target, _collected(self.run(value)))
+                if isinstance(target, ast.Subscript):  # as in ``held[card] += 1``
+                    self.store(target.value, KEYS if self.look(target.slice) else NONE)
+                self.store(target, marks := self._joined(target, value))
+                self.marked.update({self._locals[target]: marks} if target in self._locals else {})
             case ast.Name() if node in self._locals:
                 return self.marked.get(self._locals[node], NONE)
             case ast.Expr(value) | ast.NamedExpr(_, value):
@@ -109,19 +117,24 @@ class Tracker:
             case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
                 return inside(self._any_of(parts))
             case ast.Dict(keys, values):
-                return NONE.union(*(inside(self.run(v), _key(k)) for k, v in zip(keys, values, strict=True)))
+                marks = inside(self._any_of(filter(None, keys)))
+                return marks.union(*(inside(self.run(v), _key(k)) for k, v in zip(keys, values, strict=True)))
             case ast.Subscript(value, ast.Slice()):
                 return _collected(marks := self.run(value)) | (marks & CARD)
             case ast.Subscript(value, key):
+                self.look(key)
                 return _item(self.run(value), _key(key))
             case ast.Attribute(value, name):
                 return _item(self.run(value), name)
             case ast.BinOp(left, _, right):
-                return _collected(self._any_of([left, right]))
+                return self._joined(left, right)
             case ast.BoolOp(_, parts):
                 return self._any_of(parts)
-            case ast.IfExp(_, body, otherwise):
+            case ast.IfExp(test, body, otherwise):
+                self.look(test)
                 return self._any_of([body, otherwise])
+            case Apply(function=iterators.Loop.moves_on):
+                pass
             case Apply(function=iterators.Loop.take, args=[loop]):
                 return _item(self.run(loop))
             case Apply(args=[so_far, item]):  # a comprehension that draws has one more item
@@ -133,8 +146,23 @@ class Tracker:
             case _ if isinstance(node, COMPREHENSIONS):
                 for clause in node.generators:
                     self.assign(clause.target, _item(self.run(clause.iter)))
-                return inside(self.run(node.value if isinstance(node, ast.DictComp) else node.elt))
+                    self.look(*clause.ifs)
+                return inside(self._any_of([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]))
+            case _:
+                self.look(*ast.iter_child_nodes(node))
         return NONE
+
+    def look(self, *nodes: ast.AST) -> bool:
+        """Follow some expressions whose values are looked at, and return whether any holds a card."""
+        holds_card = bool(self._any_of(nodes))
+        self.has_looked |= holds_card
+        return holds_card
+
+    def _joined(self, left: ast.expr, right: ast.expr) -> Marks:
+        """Return the marks of ``left + right``, which keeps those of a list, and adds up lone cards."""
+        marks = self._any_of([left, right])
+        self.has_looked |= marks >= CARD
+        return _collected(marks)
 
     def _any_of(self, nodes: Iterable[ast.AST]) -> Marks:
         return NONE.union(*map(self.run, nodes))
@@ -150,6 +178,7 @@ class Tracker:
             case ast.Starred(value):
                 self.assign(value, inside(marks))
             case ast.Subscript(value, key):
+                self.store(value, inside(CARD) if self.look(key) else NONE)  # as in ``doors[roll(...)] = 'car'``
                 self.store(value, marks if isinstance(key, ast.Slice) else inside(marks, _key(key)))
 
     def store(self, holder: ast.expr, marks: Marks) -> None:
@@ -175,18 +204,20 @@ class Tracker:
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         owner = call.func.value if isinstance(call.func, ast.Attribute) else None
         marks = [self.run(part) for part in [*filter(None, [owner]), *call.args]]
+        named = NONE.union(*(inside(self.run(keyword.value), keyword.arg) for keyword in call.keywords))
+        self.has_looked |= any([*marks, named]) and name not in _BLIND
         if owner and call.args and name in _STORING_ONE | _STORING_MANY:
             self.store(owner, inside(marks[-1]) if name in _STORING_ONE else _collected(marks[-1]))
         if name in ("zip", "enumerate"):
             return inside(NONE.union(*(inside(_item(m), k) for k, m in enumerate(marks, name == "enumerate"))))
         if isinstance(callee, type) and issubclass(callee, tuple):  # a named tuple
-            return inside(self._any_of([*call.args, *(keyword.value for keyword in call.keywords)]))
+            return inside(NONE.union(*marks)) | named
         if name in _PICKING:
             return _item(marks[0]) if owner or len(marks) == 1 else NONE.union(*marks)
         cards = _collected(NONE.union(*marks))
         if name == "shuffled":
             return SECRET_PILE if cards else NONE
-        return cards if name in _COLLECTING else inside(cards) if name in _GROUPING else NONE
+        return cards | named if name in _COLLECTING else inside(cards) if name in _GROUPING else NONE
 
     def _call_of_helper(self, call: ast.Call, function: Function) -> Marks:
         """Follow a helper that runs as ordinary code, since it does not draw, roll or choose."""
@@ -200,6 +231,7 @@ class Tracker:
         def after(instruction: Instruction, marked: Marked) -> list[tuple[Instruction, Marked]]:
             tracker = Tracker(callees, marked, within=(*self._within, helper))
             marks = tracker.run(instruction.node)
+            self.has_looked |= tracker.has_looked or (bool(marks) and instruction.kind is Kind.TEST)
             if instruction.kind is Kind.RETURN:
                 returned.append(marks)
                 for local, argument in arguments.items():  # such as the hand that it has added a card to

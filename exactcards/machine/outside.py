@@ -114,6 +114,7 @@ class Outside:
         self._translate = translate
         self.constants: dict[int, str] = {}
         self.routines = Routines()
+        self.functions: list[FunctionNode] = []  # each that has been met
         self._copies: dict[tuple[int, bool], tuple[object, Any]] = {}  # holding the original keeps its id in use
         self._globals: dict[int, tuple[object, _Globals]] = {}
         self._definitions: dict[FunctionNode, Definition] = {}
@@ -174,6 +175,7 @@ class Outside:
         elif kind in (Function, Lambda) or (is_function and not _is_ours(value)):
             function = self._function(value, name)
             made = registered(Function(function.definition, (), (), function.names))
+            self.functions.append(function.definition.node)
             made.defaults = part(function.defaults)
             made.cells = tuple(map(self._fixed, function.cells))
         else:

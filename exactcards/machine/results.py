@@ -9,19 +9,9 @@ from exactcards.numbers.exact import outcome
 from exactcards.query.functions import Function
 from exactcards.query.values import Lazy
 from exactcards.questions.ranked_text import ranked
+from exactcards.questions.user_functions import Unordered
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
-
-
-class ReturnedBag(tuple[Any, ...]):
-    """The cards of a bag in a game's result. They are sorted, so an index would not give the card that came there."""
-
-    __slots__ = ()
-
-    def __getitem__(self, index: Any) -> Any:
-        if len(set(self)) > 1:
-            raise ExactCardsError("the game returns a bag, whose cards have no order; return sorted(...) of it")
-        return super().__getitem__(index)
 
 
 def as_label(value: Any, for_bags: Callable[[list[Any]], Hashable] = tuple) -> Hashable:
@@ -48,4 +38,4 @@ def as_result(value: Any) -> Hashable:
     """Return what a game's function returned, as an outcome of a random variable."""
     if isinstance(value, Mapping | Function):
         raise ExactCardsError(f"a game cannot return {shown(value)}; return a number, a truth, a text or a tuple")
-    return ranked(as_label(value, ReturnedBag))
+    return ranked(as_label(value, Unordered))

@@ -17,6 +17,7 @@ from exactcards.machine.places import Frame, Place, State
 from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.query.changes import made_outside
 from exactcards.query.functions import Function
+from exactcards.questions.alphabetical import Sorts, Texts, current_sorts
 from exactcards.questions.ranked_text import alphabets_in_use
 from exactcards.questions.user_functions import comparing_outcomes
 from exactcards.runtime.context import setting
@@ -40,6 +41,7 @@ class Setup(NamedTuple):
     in_state: frozenset[Part] = frozenset()
     keeps_bottom_order: bool = False
     alphabets: frozenset[str] = frozenset()
+    alphabetical: frozenset[Texts] = frozenset()  # ranks that are sorted so, to see whether the game expects that
 
 
 class FunctionRules(Process[State]):
@@ -55,6 +57,7 @@ class FunctionRules(Process[State]):
         self._learner = Learner(Freezer(outside.constants), self.vocabulary, outside.routines)
         self._asked_at: dict[Question, Place] = {}
         self.listings: list[tuple[State, Effect | Fork]] = []  # each time that an instruction listed a bag
+        self.sorts = Sorts(setup.alphabetical)
         self._tick = meter().tick
         routine, scope = outside.routines(function), function.scope_for(args, {})
         self.start = (START,)
@@ -70,6 +73,7 @@ class FunctionRules(Process[State]):
             setting(current_vocabulary, self.vocabulary),
             setting(bottom_order_is_kept, self._setup.keeps_bottom_order),
             setting(alphabets_in_use, self._setup.alphabets),
+            setting(current_sorts, self.sorts),
             setting(listing_order, order or self.order),
             setting(comparing_outcomes, True),
         ):
@@ -93,11 +97,13 @@ class FunctionRules(Process[State]):
                 return state
         return None
 
+    def functions(self) -> list[ast.AST]:
+        """Return the syntax tree of each function of the game."""
+        return list(self._outside.functions)
+
     def words(self) -> list[str]:
         """Return the texts that the game has as cards, or that its functions spell out."""
-        nodes = [
-            node for routine in self._learner.routines.prepared.values() for node in ast.walk(routine.definition.node)
-        ]
+        nodes = [node for function in self.functions() for node in ast.walk(function)]
         written = [node.value for node in nodes if isinstance(node, ast.Constant)]
         return [word for word in [*written, *self.vocabulary.names] if isinstance(word, str)]
 

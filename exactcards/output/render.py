@@ -49,7 +49,7 @@ def plain_text(value: Any, longest: int | None = None) -> str:
         return fraction_text(value, longest)
     if isinstance(value, sympy.Expr):
         return formulas.as_text(value)
-    if type(value) in (tuple, list):
+    if isinstance(value, tuple | list) and not hasattr(value, "_fields"):
         items = ", ".join(repr(item) if isinstance(item, str) else plain_text(item, longest) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
     if isinstance(value, Mapping):

@@ -1,7 +1,7 @@
 """Functions made with `def`, and the lambdas inside them. They bind names as Python does."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from exactcards.query import library
 from exactcards.query.changes import CHANGEABLE
 from exactcards.query.compiler import TOP, Scope
 from exactcards.query.instructions import Linker, run
-from exactcards.query.scopes import FunctionNode, parameters
+from exactcards.query.scopes import FunctionNode, parameters, values_in
 from exactcards.query.values import listed_if_lazy
 from exactcards.runtime.errors import ExactCardsError, suggestion
 
@@ -76,6 +76,9 @@ class Function:
         """Return the function with the present values of the names that it uses, since it may be called later."""
         names = separate(self.names) if isinstance(self.names, dict) else self.names
         return replace(self, names=names, cells=tuple(Cell(cell.value) for cell in self.cells))
+
+    def values_used(self, seen: set[ast.AST]) -> Iterator[object]:
+        return values_in(self.definition.node, self.names.get, seen)
 
     def scope_for(self, args: Sequence[object], named: Mapping[str, object]) -> Scope:
         """Return the variables at the start of a call."""

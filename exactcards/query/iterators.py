@@ -237,7 +237,7 @@ def flattened(collections: object) -> Stream:
     return Stream(Flattened(start(collections)))
 
 
-def settled(a: object, b: object) -> tuple[Any, Any]:
+def settled(a: object, b: object, *, as_sets: bool = False) -> tuple[Any, Any]:
     """Return the operands of a set operation or a comparison, with a set or a list in place of any that is lazy.
 
     As in Python, the keys and the items of a mapping count as a set. Beside a list they count as a list.
@@ -245,6 +245,8 @@ def settled(a: object, b: object) -> tuple[Any, Any]:
     if not isinstance(a, Lazy) and not isinstance(b, Lazy):
         return a, b
     is_view = [isinstance(value, View) for value in (a, b)]
+    if as_sets and any(is_view):
+        return SortedSet(items(a)), SortedSet(items(b))
     as_sets = all(is_view) or (any(is_view) and any(isinstance(value, set | frozenset) for value in (a, b)))
 
     def plain(value: object) -> Any:

@@ -1,9 +1,10 @@
 """Lambdas that stand outside any `def`. Each keeps the values that its names had when it was made."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from exactcards.query.scopes import values_in
 from exactcards.query.source import Source
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
@@ -26,6 +27,9 @@ class Lambda:
 
     def __repr__(self) -> str:
         return "<a function>"
+
+    def values_used(self, seen: set[ast.AST]) -> Iterator[object]:
+        return values_in(self.node, self.kept.get, seen)
 
     def __call__(self, *args: object, **named: object) -> Any:
         meter().tick()

@@ -19,6 +19,7 @@ from exactcards.query import iterators, operators
 from exactcards.query.f_strings import formatted
 from exactcards.query.values import SortedSet, as_key, is_number, items, kind, length, on_formulas, taken
 from exactcards.questions import variables
+from exactcards.questions.alphabetical import watched
 from exactcards.questions.domains import Ranked
 from exactcards.questions.ranked_text import RankedText, ranked
 from exactcards.questions.user_functions import truth
@@ -178,7 +179,7 @@ _BUILT_IN: dict[str, Any] = {
     "dict": _dict,
     "list": lambda values=(): list(items(values)),
     "tuple": lambda values=(): tuple(items(values)),
-    "sorted": _sorted,
+    "sorted": watched(_sorted),
     "reversed": lambda values: iterators.Stream(iterators.start(values, backward=True)),
     "set": lambda values=(): SortedSet(items(values)),
     "int": _int,

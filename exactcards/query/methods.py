@@ -16,7 +16,7 @@ from exactcards.query.changes import require_changeable
 from exactcards.query.iterators import Stream, View
 from exactcards.query.operators import all_plain
 from exactcards.query.values import OrderedSet, SortedSet, as_key, items, listed_if_lazy, taken
-from exactcards.questions.user_functions import require_comparable
+from exactcards.questions.user_functions import Unordered, require_comparable
 from exactcards.questions.variables import Variable, holds_variable
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import meter
@@ -173,7 +173,8 @@ _BY_TYPE: dict[type, Methods] = {
 
 
 def methods_of(value: object) -> Methods:
-    return _BY_TYPE.get(type(value)) or (_OF_MAPPINGS if isinstance(value, Mapping) else {})
+    kind = str if isinstance(value, str) else tuple if type(value) is Unordered else type(value)
+    return _BY_TYPE.get(kind) or (_OF_MAPPINGS if isinstance(value, Mapping) else {})
 
 
 @dataclass(slots=True, eq=False, repr=False)

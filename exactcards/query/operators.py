@@ -77,7 +77,7 @@ def subtract(a: Any, b: Any) -> Any:
         return a - b
     if isinstance(a, Counter) and isinstance(b, Counter):
         return a - b
-    a, b = settled(a, b)
+    a, b = settled(a, b, as_sets=True)
     return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
 
 
@@ -102,7 +102,7 @@ def _logical(op: str, symbol: str) -> Binary:
     def operate(a: object, b: object) -> Any:
         if type(a) is bool and type(b) is bool:
             return a and b if op == "and" else a or b
-        a, b = settled(a, b)
+        a, b = settled(a, b, as_sets=True)
         if isinstance(a, _SETS) and isinstance(b, _SETS):
             return SortedSet(a & b if op == "and" else a | b)
         if isinstance(a, Counter) and isinstance(b, Counter):
@@ -184,7 +184,6 @@ def equal(a: object, b: object) -> Any:
     a, b = for_python(a), for_python(b)
     if a != b:
         require_comparable(a, b)
-        note_unequal(a, [b])
     return bool(a == b)
 
 

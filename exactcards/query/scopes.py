@@ -2,7 +2,8 @@
 
 import ast
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -132,3 +133,13 @@ class Scopes:
             below = [*(part for part in below if part is not first), first.target, *first.ifs]
         for part in below:
             self._visit(part, visible, around)
+
+
+def values_in(node: ast.AST, look_up: Callable[[str], object], seen: set[ast.AST]) -> Iterator[object]:
+    """Yield the literals below a node and the values of the names there, and the same for any function among those."""
+    parts = () if node in seen else ast.walk(node)
+    seen.add(node)
+    for part in parts:
+        with suppress(ValueError, TypeError):  # it is no literal, or a name that a game cannot follow
+            value = look_up(part.id) if isinstance(part, ast.Name) else ast.literal_eval(part)
+            yield from value.values_used(seen) if hasattr(value, "values_used") else [value]

@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any, SupportsIndex
+from typing import Any
 
 from exactcards.runtime.errors import ExactCardsError, shown
 
@@ -41,6 +41,10 @@ def _comparison(operation: Callable[[Any, Any], bool]) -> Callable[["RankedText"
     return compare
 
 
+def _keeping_rank(method: Callable[..., str]) -> Callable[..., str]:
+    return lambda text, *args: RankedText(method(text, *args), text.alphabets)
+
+
 class RankedText(str):
     """Its parts are ranked too, so ``card[0] > "9"`` holds for the tens and above."""
 
@@ -52,12 +56,12 @@ class RankedText(str):
         made.alphabets = alphabets
         return made
 
-    def __getitem__(self, index: SupportsIndex | slice) -> str:
-        return RankedText(super().__getitem__(index), self.alphabets)
-
     def __iter__(self) -> Iterator[str]:
         return (RankedText(letter, self.alphabets) for letter in super().__iter__())
 
+    upper, lower = _keeping_rank(str.upper), _keeping_rank(str.lower)
+    strip, lstrip, rstrip = _keeping_rank(str.strip), _keeping_rank(str.lstrip), _keeping_rank(str.rstrip)
+    __getitem__, replace = _keeping_rank(str.__getitem__), _keeping_rank(str.replace)
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
@@ -83,18 +87,9 @@ def ranked(value: Any) -> Any:
 
 def unranked(value: Any) -> Any:
     """Return a card as plain text. Piles hold them so, since equal piles must list their cards alike."""
-    return str(value) if type(value) is RankedText else tuple(map(unranked, value)) if type(value) is tuple else value
-
-
-def require_pack_order(ranks: Any, others: Iterable[Any]) -> None:
-    """Raise if a function of a hand finds its ranks unequal to the same ranks as the ordinary alphabet sorts them."""
-    if type(ranks) in (list, tuple) and ranks and all(type(rank) is RankedText for rank in ranks):
-        alphabetical = type(ranks)(sorted(map(str, ranks)))
-        if any(type(other) is type(ranks) and other == alphabetical != ranks for other in others):
-            raise ExactCardsError(
-                f"ranks sort in the pack's order, so {shown(ranks)} never equals {shown(alphabetical)}; "
-                "write it in that order, or put sorted(...) round it inside the function"
-            )
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), map(unranked, value))
+    return str(value) if type(value) is RankedText else value
 
 
 def by_rank(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,20 +4,48 @@ To Python and to a query, ``3 == k`` is false for a symbol k. In such a function
 3", so there the comparison is an error.
 """
 
-import itertools
 import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
-from types import CellType, FrameType, FunctionType
+from functools import cache
+from itertools import chain, islice, permutations
+from types import CellType, CodeType, FrameType, FunctionType
 from typing import Any, Protocol, runtime_checkable
 
 import sympy
 
+from exactcards.questions.alphabetical import (
+    Sorts,
+    Texts,
+    alphabetical_slip,
+    constants_of,
+    current_sorts,
+    spelt_out,
+    watched,
+)
 from exactcards.questions.ranked_text import alphabets_in_use, alphabets_of, by_rank, ranked
 from exactcards.runtime.errors import ExactCardsError, shown
 
 comparing_outcomes: ContextVar[bool] = ContextVar("on outcomes", default=False)
+
+_BY_RANK = {"min": by_rank(min), "max": by_rank(max), "sorted": watched(by_rank(sorted))}
+_ORDERS_TRIED = 24  # of a bag, which are all those of four cards
+
+
+class Unordered(tuple[Any, ...]):
+    """The cards of a bag in a game's result. They are listed sorted, but a function of them may not rest on that."""
+
+    __slots__ = ()
+
+
+def _in_other_orders(outcome: object) -> Iterator[object]:
+    """Yield an outcome with the cards of a bag in it listed in other ways."""
+    if type(outcome) is Unordered and len(set(outcome)) > 1:
+        yield from map(Unordered, dict.fromkeys([outcome[::-1], *islice(permutations(outcome), 1, _ORDERS_TRIED)]))
+    elif type(outcome) is tuple:
+        for place, part in enumerate(outcome):
+            yield from ((*outcome[:place], other, *outcome[place + 1 :]) for other in _in_other_orders(part))
 
 
 @runtime_checkable
@@ -49,7 +77,7 @@ def require_comparable(a: object, b: object) -> None:
         raise cannot_tell(a, b)
     others = b if isinstance(b, Collection) else [b]
     if isinstance(a, sympy.Symbol) or isinstance(b, sympy.Symbol):
-        for value in itertools.chain([a], others):
+        for value in chain([a], others):
             if isinstance(value, int | sympy.Rational):
                 raise cannot_tell(value, a if isinstance(a, sympy.Symbol) else b)
 
@@ -78,8 +106,8 @@ def _sorting_by_rank(function: FunctionType, copies: dict[FunctionType, Function
     """Return a copy of a Python function that sorts plain text in the order of the pack in use, as its helpers do."""
     if function not in copies:
         copy = copies[function] = _frozen(function)
-        for builtin in (sorted, min, max):
-            copy.__globals__.setdefault(builtin.__name__, by_rank(builtin))
+        for name, replacement in _BY_RANK.items():
+            copy.__globals__.setdefault(name, replacement)
         for name in _names_used(function):
             helper = copy.__globals__.get(name)
             if isinstance(helper, FunctionType) and helper.__module__ == function.__module__:
@@ -87,11 +115,24 @@ def _sorting_by_rank(function: FunctionType, copies: dict[FunctionType, Function
     return copies[function]
 
 
-def _names_used(function: FunctionType) -> list[str]:
+def _codes_of(function: FunctionType) -> list[CodeType]:
     codes = [function.__code__]
     for code in codes:
-        codes += [constant for constant in code.co_consts if isinstance(constant, type(code))]
-    return [name for code in codes for name in code.co_names]
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return codes
+
+
+def _names_used(function: FunctionType) -> list[str]:
+    return [name for code in _codes_of(function) for name in code.co_names]
+
+
+def _written_in(function: object) -> set[Texts]:
+    """Return the texts that a function and its helpers spell out, or name."""
+    if not isinstance(function, FunctionType):
+        return set(spelt_out(getattr(function, "values_used", list)(set())))
+    functions: set[FunctionType] = set()
+    values = list(_values_used(function, functions))
+    return set(spelt_out([*values, *(c for f in functions for code in _codes_of(f) for c in constants_of(code))]))
 
 
 def _values_used(function: FunctionType, seen: set[FunctionType]) -> Iterator[object]:
@@ -121,7 +162,8 @@ def _watch_comparisons(frame: FrameType, event: str, result: object) -> None:
 def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
     """Return a user's function as it is now, made to refuse a comparison of an outcome with a symbol.
 
-    Where an outcome has cards of a pack, the function compares all text in that pack's order.
+    Where an outcome has cards of a pack, the function sorts all text in that pack's order. Where it has a bag, the
+    function must give the same for other orders of its cards.
     """
     watch, for_cards = False, None
     if isinstance(function, FunctionType):
@@ -130,9 +172,11 @@ def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
     elif isinstance(function, _LooksNamesUpLate):
         function = function.as_it_is_now()
 
-    def guarded(outcome: object) -> Any:
-        alphabets = alphabets_of(outcome)
-        comparing, ranking, profiler = comparing_outcomes.set(True), alphabets_in_use.set(alphabets), sys.getprofile()
+    written = cache(lambda: _written_in(function))
+
+    def call(outcome: object, sorts: Sorts) -> Any:
+        alphabets, profiler = alphabets_of(outcome), sys.getprofile()
+        tokens = comparing_outcomes.set(True), alphabets_in_use.set(alphabets), current_sorts.set(sorts)
         if watch:
             sys.setprofile(_watch_comparisons)
         try:
@@ -140,7 +184,15 @@ def on_outcomes(function: Callable[[Any], object]) -> Callable[[Any], Any]:
         finally:
             if watch:
                 sys.setprofile(profiler)
-            alphabets_in_use.reset(ranking)
-            comparing_outcomes.reset(comparing)
+            for token in tokens:
+                token.var.reset(token)  # type: ignore[arg-type]
+
+    def guarded(outcome: object) -> Any:
+        result = call(outcome, sorts := Sorts())
+        if sorts.noted and (suspects := sorts.noted & written()) and call(outcome, Sorts(suspects)) != result:
+            raise alphabetical_slip(suspects)
+        if any(call(other, sorts) != result for other in _in_other_orders(outcome)):
+            raise ExactCardsError("the game returns a bag, whose cards have no order; let it return sorted(...) of it")
+        return result
 
     return guarded

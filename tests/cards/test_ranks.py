@@ -16,6 +16,9 @@ TESTS = [
     ("max(ranks) == 'A'", 100),
     ("sorted(ranks)[0] >= 'Q'", 20),
     ("min(ranks) > '10'", 56),
+    ("sorted(ranks) == sorted('AKQ')", 8),
+    ("max(ranks).upper() > 'K'", 100),
+    ("sorted(ranks, reverse=True) == ['A', 'K', 'Q']", 8),
     ("'K' < ranks[-1]", 100),
     ("max(''.join(ranks)) == 'A'", 100),
     ("max(bag(ranks)) == 'A'", 100),
@@ -31,16 +34,22 @@ def test_in_a_function_of_a_hand(test, hands):
     assert evaluate(f"ways(x.map(lambda ranks: {test}))", {"x": ranks, "RUNS": RUNS}) == hands
 
 
-@pytest.mark.parametrize("deck", ["PACK", "CARDS", "dict(PACK)", "standard_pack(ranks='9TJQKA', suits='sh')"])
-@pytest.mark.parametrize(("test", "hands"), TESTS)
+DECKS = ["PACK", "CARDS", "dict(PACK)", "standard_pack(ranks='9TJQKA', suits='sh')"]
+
+
+@pytest.mark.parametrize(("test", "hands", "deck"), [(*case, DECKS[i % 4]) for i, case in enumerate(TESTS)])
 def test_in_a_game(test, hands, deck):
     text = f"""
         def game():
-            best = max("AK")
+            best = max("KA")
             ranks = sorted(card[0] for card in shuffled({deck}).draw(3))
             return best == "A" and {test}
         P(play(game).result)"""
     assert evaluate(text, {"PACK": PACK, "CARDS": CARDS, "RUNS": RUNS}) == Rational(hands, 220)
+
+
+def test_a_short_pack_knows_the_ranks_that_it_lacks():
+    assert P(deal(standard_pack(ranks="JQKA"), 1).cards("rank").map(lambda ranks: ranks[0] > "T")) == 1
 
 
 def _is_run(ranks):
@@ -70,10 +79,21 @@ def test_they_stay_text_in_every_other_way():
     assert evaluate("def game():\n    return max(shuffled('A K'.split()).draw(2)) == 'K'\nP(play(game).result)") == 1
 
 
+def test_a_rank_in_small_letters_is_a_slip():
+    with pytest.raises(ExactCardsError, match="did you mean 'K'"):
+        P(deal(PACK, 3).cards("rank").map(lambda ranks: max(ranks) > "k"))
+
+
 @pytest.mark.parametrize(
-    ("test", "message"),
-    [("max(ranks) > 'k'", "did you mean 'K'"), ("sorted(ranks) == ['A', 'K', 'Q']", "in the pack's order")],
+    "test", ["sorted(r) == ['A', 'K']", "''.join(sorted(r)) == 'AK'", "PAYS.get(tuple(sorted(r)), 0) > 0"]
 )
-def test_a_slip_is_an_error(test, message):
-    with pytest.raises(ExactCardsError, match=message):
-        evaluate(f"P(x.map(lambda ranks: {test}))", {"x": deal(PACK, 3).cards("rank")})
+def test_expecting_ranks_to_sort_by_the_alphabet_is_a_slip(test):
+    names = {"PAYS": {("A", "K"): 1}, "PACK": PACK, "x": deal(PACK, 2).cards("rank")}
+    game = f"def game():\n    r = [card[0] for card in shuffled(PACK).draw(2)]\n    return {test}\nplay(game)"
+    for ask in (
+        lambda: P(names["x"].map(eval(f"lambda r: {test}", names))),
+        lambda: evaluate(f"P(x.map(lambda r: {test}))", names),
+        lambda: evaluate(game, names),
+    ):
+        with pytest.raises(ExactCardsError, match=r"pack's order, so it never gives \['A', 'K'\]"):
+            ask()

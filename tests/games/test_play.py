@@ -177,7 +177,7 @@ def _prize(table, fallback, points):
 
 class _IfWhole:
     def __call__(self, points):
-        return 10 * (points == 2) if type(points) is int else 0
+        return 10 * (points == 77) if type(points) is int else 0
 
 
 @pytest.mark.parametrize(

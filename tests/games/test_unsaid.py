@@ -78,6 +78,13 @@ def game_of(body):
         ("hole = deck.draw()\nright = lambda call: call == hole\nreturn right(choose([1, 2]))", "hole"),
         ("mine, theirs = deck.draw(2), deck.draw(2)\nreturn choose(mine) in theirs", "theirs"),
         ("row = [roll([1, 2])]\nrow.append(3 - row[0])\nreturn choose([1, 2]) == row[0]", "row"),
+        ("held = {}\nheld[deck.draw()] = 1\nreturn choose([1, 2]) in held", "held"),
+        ("held = {1: 0, 2: 0}\nheld[roll([1, 2])] += 1\nreturn held[choose([1, 2])]", "held"),
+        ("table = dict(hole=deck.draw())\nreturn choose([1, 2]) == table['hole']", "table"),
+        ("doors = ['goat'] * 3\ndoors[roll([0, 1, 2])] = 'car'\nreturn doors[choose([0, 1, 2])] == 'car'", "doors"),
+        ("prizes = [deck.draw() for _ in 'ab']\nreturn choose([1, 2]) == deck.draw()", "which cards are in deck"),
+        ("deal_to(deck, bag())\nreturn choose([1, 2]) == deck.draw()", "which cards are in deck"),
+        ("deck.put_on_top(deck.draw())\nreturn choose([1, 2]) == deck.draw()", "which cards are in deck"),
         ("deck.draw(3)\nreturn choose([1, 2]) == deck.draw()", "which cards are in deck"),
         ("theirs = shuffled(deck.draw(3))\nreturn choose([1, 2]) == theirs.draw()", "which cards are in theirs"),
     ],
@@ -95,12 +102,14 @@ def test_a_choice_that_could_see_a_hidden_card_must_say_what_it_sees(body, named
         "score = points(deck.draw(2))\nreturn choose([3, 4]) == score",
         "score = sum(roll([1, 2]) for _ in 'ab')\nreturn choose([3, 4]) == score",
         "score, last = hit(deck, 0)\nreturn choose([3, 4]) == score",
-        "scores = [0, 0]\nscores[roll([0, 1])] += deck.draw()\nreturn scores[choose([0, 1])]",
+        "scores = [0, 0]\nwho, card = roll([0, 1]), deck.draw()\nscores[who] += card\nreturn scores[choose([0, 1])]",
         "worth = [0, 5, 5, 6, 7][deck.draw()]\nreturn choose([5, 6]) == worth",
         "card = deck.draw()\nif card == 1:\n    return 0\nreturn choose([1, 2]) == deck.draw()",
         "hand = deck.draw(3)\nhand.remove(choose(hand))\nhand.remove(choose(sorted(hand)))\nreturn sum(hand)",
         "hand = deck.draw(3)\nhand.remove(pick(hand))\nreturn sum(hand) + deck.draw()",
         "hand = bag()\ndeal_to(deck, hand)\ndeal_to(deck, hand)\nreturn choose(hand) == deck.draw()",
+        "hand = deck.draw(3)\nhand.remove(choose(sorted(hand, reverse=True)))\nreturn sum(hand)",
+        "while len(deck) > 4 and choose(['wait', 'call']) == 'wait':\n    deck.draw()\nreturn deck.draw()",
         "card = choose(deck.draw(2))\nreturn choose([1, 2]) == card",
         "xs = []\nfor _ in 'ab':\n    if not xs and choose([0, 1]):\n        xs.append(deck.draw())\nreturn sum(xs)",
         "count = 0\nfor _ in range(roll([1, 2])):\n    count += choose([0, 1])\nreturn count",
@@ -132,6 +141,7 @@ def test_all_in_quotes_is_a_slip():
         "a, b = shuffled([1, 2]).draw(2)\nreturn [a, b][choose([0, 1], seeing=None)]",
         "row = shuffled(range(12)).draw(12)\nreturn list(row)[:6] == [3, 1, 4, 11, 5, 9]",
         "xs = [0]\nreturn sum(len(stash(xs, card)) * card for card in deck.draw(2))",
+        "row = list(shuffled({1: 4, 0: 48}).draw(52))\nreturn 100 * (row[3:6] == [1, 1, 1]) + roll([0, 1])",
         "turns = 1\nwhile list(shuffled([0, 1, 1]).draw(2))[0]:\n    turns += 1\nreturn turns",
         "first, second = shuffled([0, 1]).draw(2)\nreturn 1 // second",
     ],
@@ -164,9 +174,21 @@ def test_where_order_plays_no_part_nothing_changes(body):
 def test_a_bag_that_is_returned_has_no_first_card():
     hand, _ = game_of("return deck.draw(2), 0").result
     assert (P(hand == (1, 2)), E(hand.map(sum))) == (Rational(4, 15), Rational(13, 3))
-    for slip in (lambda: E(hand[0]), lambda: list(hand), lambda: E(game_of("return deck.draw(2)").result[1])):
+    with pytest.raises(ExactCardsError, match=r"in this order: \(1, 2\)"):
+        P(hand == (2, 1))
+    for slip in (
+        lambda: E(hand[0]),
+        lambda: P(hand.map(lambda cards: next(iter(cards)) > 1)),
+        lambda: list(hand),
+        lambda: E(game_of("return deck.draw(2)").result[1]),
+    ):
         with pytest.raises(ExactCardsError, match=r"order.*sorted\("):
             slip()
+
+
+def test_an_event_may_be_impossible_in_a_hand_with_many_orders():
+    body = "hand = shuffled({1: 3, 2: 3, 3: 4, 4: 4, 5: 4}).draw(7)\nreturn len([c for c in hand if c == 1]) >= 4"
+    assert P(game_of(body).result) == 0
 
 
 USES_OF_A_BAG = [

@@ -61,7 +61,7 @@ class Chain(GameObject):
         with metered() as gauge, gauge.task("exploring the chain", _ADVICE):
             self._graph = Graph(rules)
         self._model = ChainModel(self._graph)
-        self._model.origin = made_from and Origin((made_from,), _APART)
+        self._model.origin = Origin((made_from,), _APART) if made_from else None
         self._unreached = rules.unreached if isinstance(rules, GivenRules) else []
         self._visits: dict[Hashable, Variable] = {}
 

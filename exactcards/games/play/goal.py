@@ -17,12 +17,15 @@ from exactcards.questions.variables import Variable, variable
 from exactcards.runtime.errors import BudgetError, ExactCardsError, located, shown
 from exactcards.runtime.limits import meter
 
-_TRIED = (0, 1, 2, 3, 10, 1000, -1000)
+_TRIED = (*range(-10, 101), 1000, -1000)
 
 
 @contextmanager
 def _exceptions_raised(*, watch: bool) -> Iterator[list[object]]:
-    """List the errors that pass through a user's code inside, whether or not it catches them."""
+    """List the errors that pass through a goal that is called inside, whether or not it catches them.
+
+    Only the goal's own frames are traced, since our random variables catch errors of their own as they work.
+    """
     raised: list[object] = []
 
     def trace(frame: FrameType, event: str, exception: Any) -> Any:
@@ -46,6 +49,7 @@ class Goal:
 
     def __init__(self, function: Callable[[Any], object] | None) -> None:
         self._function = function
+        self.is_plain_python = function is not None and not isinstance(function, Function)
 
     def of(self, result: object) -> Number:
         """Return what a result is worth."""
@@ -72,16 +76,15 @@ class Goal:
         """
         unknowns = {part: terms.leaf(None, ("part", part)) for part in parts}
         value = with_parts(result, {part: variable(unknown, NUMBER) for part, unknown in unknowns.items()})
-        is_plain_python = self._function is not None and not isinstance(self._function, Function)
         try:
-            with _exceptions_raised(watch=is_plain_python) as raised:
+            with _exceptions_raised(watch=self.is_plain_python) as raised:
                 value = self._function(value) if self._function else value
             constant, items = terms.summands(value._node if isinstance(value, Variable) else value)
             found = dict(items)
             slopes = {part: found.pop(unknown, 0) for part, unknown in unknowns.items()}
             if raised or found or not all(map(is_rational, [constant, *slopes.values()])):
                 return None
-            for number in _TRIED if is_plain_python else ():
+            for number in _TRIED if self.is_plain_python else ():
                 if self.of(with_parts(result, dict.fromkeys(parts, number))) != constant + number * sum(
                     slopes.values()
                 ):

@@ -155,7 +155,8 @@ class PlayModel(Model):
 
     def _mean_from_goal(self) -> Scalar | None:
         """Return the mean result if the goal is a linear function of it, since best play has then found it already."""
-        line = self._tree.goal.as_linear(0, [None]) if self._tree.has_choices else None
+        goal = self._tree.goal
+        line = goal.as_linear(0, [None]) if self._tree.has_choices and not goal.is_plain_python else None
         if not line or not line[1][None]:
             return None
         constant, slopes = line

@@ -4,8 +4,9 @@ A loop that adds up a hand is fine, and so is discarding "the first spell" where
 game tells those from ``mine, yours = deck.draw(2)``. So it is played again with its bags in other orders, and compared.
 """
 
+import ast
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, partial
 from itertools import count
 from typing import Any
@@ -20,15 +21,19 @@ from exactcards.machine.describing import where
 from exactcards.machine.places import State
 from exactcards.machine.rules import Setup
 from exactcards.numbers.field import Scalar, int_or_scalar
+from exactcards.questions.alphabetical import alphabetical_slip, spelt_out
 from exactcards.questions.model import gather
 from exactcards.runtime.errors import ExactCardsError, unless_refused
 from exactcards.runtime.limits import meter
 from exactcards.solvers.best_play import best_values
 from exactcards.solvers.totals import law_of_totals
 
+Explorer = Callable[[BagOrder, Setup], GameTree]
+
 _FIX = "write sorted(...) round it to go from low to high, or draw the cards one by one"
 _FEWEST_ORDERS = 3  # that are tried for any game, however large
 _FEWEST_IF_SMALL = 12  # since two bags can be compared with each other, even after each has been seen in every order
+_LONGEST_HAND = 13  # cards. A longer bag is a whole deck, in which almost any pattern is rare
 _WORK = 5000  # states and listings, after which no more orders are tried
 
 
@@ -62,18 +67,32 @@ class _Answers:
         same_worths = all(self.worths[view] == other.worths[view] for view in shared)
         return same_worths and (self.law, self.means) == (other.law, other.means)
 
-    def has_certain_event(self) -> bool:
+    def has_a_certain_part(self) -> bool:
         first = next(iter(self.law))
         parts = range(len(first)) if type(first) is tuple else [None]
-        outcomes = [{part_of(result, part) for result in self.law} for part in parts]
-        return any(len(values) == 1 and type(next(iter(values))) is bool for values in outcomes)
+        return any(len({part_of(result, part) for result in self.law}) == 1 for part in parts)
+
+
+def _reads_several_places(function: ast.AST) -> bool:
+    """Return whether a function may test a pattern of cards, as ``row[3:6] == aces`` and ``row[i] < row[i + 1]`` do."""
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(slice=ast.Slice() | ast.BinOp() | ast.Constant(2)):
+                return True
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], left=ast.Call(ast.Name("list" | "tuple"))):
+                return True
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[ast.List() | ast.Tuple()]):
+                return True
+            case ast.Name("zip" | "enumerate") | ast.Attribute(attr="join" | "index"):
+                return True
+    return False
 
 
 def _refusal(state: State, cause: str) -> ExactCardsError:
     return ExactCardsError(f"{where(state)}: {cause}; {_FIX}")
 
 
-def require_order_unused(tree: GameTree, explore: Callable[[BagOrder, Setup], GameTree]) -> None:
+def require_order_unused(tree: GameTree, explore: Explorer) -> None:
     """Raise if another order of the bags changes an answer. `explore` gives the game under such an order."""
     order, work, culprit = tree.rules.order, 0, None
     answers = cache(partial(_Answers, tree))
@@ -87,13 +106,23 @@ def require_order_unused(tree: GameTree, explore: Callable[[BagOrder, Setup], Ga
             work += len(tree.rules.listings)
             if not (culprit := culprit or tree.rules.first_to_differ(order)):
                 continue
-            work += len(tree.graph.states) + 20
+            work += len(tree.graph.states) + _WORK // 20
             expected = answers()
             with unless_refused():
                 if expected.agree_with(_Answers(explore(order, tree.setup))):
                     continue
             raise _refusal(culprit, "the answer rests on the order in which a bag lists its cards, and a bag has none")
-        # An event that needs a rare order would look impossible in all those that were tried.
-        if not order.has_seen_all() and answers().has_certain_event():
-            state, _ = tree.rules.listings[0]
-            raise _refusal(culprit or state, "the result may rest on the order of a bag, which has too many to try")
+        # A pattern that needs a rare order would not have come up in those that were tried.
+        if not order.has_seen_all() and any(map(_reads_several_places, tree.rules.functions())):
+            is_long = any(held.size > _LONGEST_HAND for held in order.seen)
+            if is_long or answers().has_a_certain_part():
+                cause = "the game may be looking for a rare order of a bag's cards, and a bag has none"
+                raise _refusal(culprit or tree.rules.listings[0][0], cause)
+
+
+def require_pack_order(tree: GameTree, explore: Explorer, written: Iterable[object]) -> None:
+    """Raise if a game expects sorted ranks to equal a value that is `written` in the order of the ordinary alphabet."""
+    if noted := tree.rules.sorts.noted:
+        setup = tree.setup._replace(alphabetical=frozenset(noted.intersection(spelt_out(written))))
+        if setup.alphabetical and not _Answers(tree).agree_with(_Answers(explore(BagOrder(), setup))):
+            raise alphabetical_slip(setup.alphabetical)

@@ -1,7 +1,8 @@
 """The game that users hold."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from exactcards.games.chain.chain import Chain
@@ -9,7 +10,7 @@ from exactcards.games.play.as_chain import ReadableChain
 from exactcards.games.play.first_choice import Options, first_options
 from exactcards.games.play.goal import Goal
 from exactcards.games.play.model import PlayModel
-from exactcards.games.play.order_check import require_order_unused
+from exactcards.games.play.order_check import require_order_unused, require_pack_order
 from exactcards.games.play.strategy import Strategy
 from exactcards.games.play.tree import GameTree
 from exactcards.machine.bag_orders import BagOrder
@@ -34,6 +35,13 @@ class Game(GameObject):
 
     def __repr__(self) -> str:
         return f"<the game {self._tree.name}, of {len(self._tree.graph.states):,} states>"
+
+    def _best_options(self, choice: int) -> list[Hashable]:
+        """Return the best options in a state of the graph; or none, if the player decides on beliefs instead."""
+        if not self._tree.has_choices or self._tree.hides:
+            return [] if self._tree.hides else list(self._tree.graph.options[choice])
+        best = self._model.best
+        return best.best_options(choice) if choice in best.picks else list(self._tree.graph.options[choice])
 
     @property
     def result(self) -> Variable:
@@ -82,6 +90,8 @@ def play(function: Callable[..., object], /, *args: object, goal: Callable[[Any]
         arguments = outside.argument(args, "an argument")
         explore = partial(GameTree, followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal)))
         tree = explore(BagOrder(), Setup())
-        require_seeing_where_needed(tree.rules.first_place, tree.graph)
+        game = Game(tree)
+        require_seeing_where_needed(tree.rules.first_place, tree.graph, game._best_options)
         require_order_unused(tree, explore)
-        return Game(tree)
+        require_pack_order(tree, explore, chain(arguments, followed.values_used(set())))
+        return game

@@ -10,7 +10,9 @@ from exactcards.numbers import arithmetic
 from exactcards.numbers.exact import Number
 from exactcards.query.values import is_number
 from exactcards.questions import domains
-from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain
+from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Pattern
+from exactcards.questions.ranked_text import unranked
+from exactcards.questions.user_functions import Unordered
 from exactcards.runtime.errors import ExactCardsError, shown
 
 
@@ -53,6 +55,13 @@ def with_totals(result: Any, totals: Mapping[Part, Number]) -> Any:
     return with_parts(result, sums)
 
 
+def _bag_fault(cards: object) -> str | None:
+    if not isinstance(cards, tuple):
+        return "write a tuple of its cards"
+    proper = tuple(in_order(unranked(cards)))
+    return None if cards == proper else f"write its cards in this order: {shown(proper)}"
+
+
 def domain_for(values: list[Any], paid: list[Number], words: Iterable[str]) -> Domain:
     """Return the domain of a part that ends with one of some values, plus some of the amounts `paid`.
 
@@ -62,6 +71,8 @@ def domain_for(values: list[Any], paid: list[Number], words: Iterable[str]) -> D
         return EVENT
     numbers = WHOLE if all(isinstance(value, int) for value in [*filter(is_number, values), *paid]) else NUMBER
     others = [value for value in values if not is_number(value)]
+    if all(type(value) is Unordered for value in values):
+        return Pattern("a bag as the game lists it", _bag_fault)
     if any(isinstance(value, tuple) for value in others):
         return ANYTHING
     named = Choices([*in_order(others), *words], "a result of this game")

@@ -63,6 +63,8 @@ class GameTree:
         self.has_choices = any(len(options) > 1 for options in self.graph.options.values())
         self._slopes = self.goal.slopes(self.graph.results.values(), self.graph.paid) if self.has_choices else {}
         not_linear = {part for part, slope in self._slopes.items() if slope is None}
+        if self.goal.is_plain_python:  # no test can prove that linear, so rely on one only for a count with no bound
+            not_linear |= self._slopes.keys() - self.graph.paid_in_loops.keys()
         self._require_bounded(not_linear)
         return self.setup._replace(in_state=self.setup.in_state | not_linear)
 
