@@ -1,5 +1,5 @@
 """``python -m exactcards``."""
 
-from exactcards.cli import main
+from exactcards.app.cli import main
 
 main()

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-from exactcards import cli
-from exactcards.reports.own_names import own_names
+from exactcards.app import cli
+from exactcards.app.reports.own_names import own_names
 from exactcards.runtime.workers import supervisor, worker
 
 settings.register_profile(

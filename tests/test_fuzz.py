@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from exactcards import ExactCardsError, budget, check, dominion, evaluate
 from exactcards.cards.lists import read_deck
-from exactcards.printed import apply_edits, judge
+from exactcards.documents.printed import apply_edits, judge
 
 MANY = settings(max_examples=400)
 

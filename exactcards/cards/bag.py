@@ -8,7 +8,7 @@ from typing import Any
 from exactcards.cards.lists import read_deck
 from exactcards.cards.pile import Pile
 from exactcards.cards.vocabulary import current_vocabulary
-from exactcards.numbers.exact import outcome, whole
+from exactcards.exact.exact import outcome, whole
 from exactcards.questions.ranked_text import unranked
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter

@@ -6,7 +6,7 @@ from typing import Any
 from exactcards.cards.lists import DeckList, read_deck
 from exactcards.cards.lists.deck_list import two_meanings
 from exactcards.cards.pack import Pack, rank_of, suit_of
-from exactcards.numbers.exact import Number, amount, copies, exact, is_symbolic, listed, outcome
+from exactcards.exact.exact import Number, amount, copies, exact, is_symbolic, listed, outcome
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from exactcards.numbers.exact import listed, whole
+from exactcards.exact.exact import listed, whole
 from exactcards.questions.ranked_text import JOKER, RankedText
 from exactcards.runtime.errors import ExactCardsError, NotAKey, shown
 from exactcards.runtime.limits import meter

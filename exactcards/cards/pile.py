@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from exactcards.cards.order import in_order
-from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, choose, int_or_scalar
+from exactcards.exact.exact import Number, exact
+from exactcards.exact.field import Scalar, choose, int_or_scalar
 from exactcards.runtime.limits import meter
 
 Kind = TypeVar("Kind")

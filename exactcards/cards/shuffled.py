@@ -10,9 +10,9 @@ from exactcards.cards.deck import Deck
 from exactcards.cards.order import in_order
 from exactcards.cards.pile import Pile
 from exactcards.cards.vocabulary import current_vocabulary
-from exactcards.numbers.exact import whole
-from exactcards.numbers.field import Scalar
-from exactcards.process.replay import Replay, current_replay
+from exactcards.engine.replay import Replay, current_replay
+from exactcards.exact.exact import whole
+from exactcards.exact.field import Scalar
 from exactcards.runtime.errors import ExactCardsError, shown
 
 # Without this, the cards that were put on the bottom are kept sorted, so that more histories merge.

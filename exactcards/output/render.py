@@ -10,10 +10,10 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers import formulas
-from exactcards.numbers.digits import decimal, fraction_text, is_real
-from exactcards.numbers.exact import is_rational
-from exactcards.text.escaping import escape, escape_heading
+from exactcards.exact import formulas
+from exactcards.exact.digits import decimal, fraction_text, is_real
+from exactcards.exact.exact import is_rational
+from exactcards.runtime.escaping import escape, escape_heading
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
 

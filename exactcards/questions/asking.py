@@ -5,12 +5,12 @@ from math import prod
 
 import sympy
 
-from exactcards.numbers.assumptions import Possible, Whole
-from exactcards.numbers.conditions import Condition, conditional, conjuncts, has_both_signs, keeping_assumptions
-from exactcards.numbers.exact import answer, exact, is_rational
-from exactcards.numbers.field import RationalFunction, Scalar, conditions_of, divide, expression, not_zero, scalar
-from exactcards.numbers.substituting import substituted
-from exactcards.numbers.writing import whole_parts, written
+from exactcards.exact.assumptions import Possible, Whole
+from exactcards.exact.conditions import Condition, conditional, conjuncts, has_both_signs, keeping_assumptions
+from exactcards.exact.exact import answer, exact, is_rational
+from exactcards.exact.field import RationalFunction, Scalar, conditions_of, divide, expression, not_zero, scalar
+from exactcards.exact.substituting import substituted
+from exactcards.exact.writing import whole_parts, written
 from exactcards.questions import terms
 from exactcards.questions.convergence import convergence
 from exactcards.questions.distribution import Distribution, Tail

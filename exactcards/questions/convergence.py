@@ -2,12 +2,12 @@
 
 import sympy
 
-from exactcards.numbers import certain
-from exactcards.numbers.algebraic import in_flint, real_roots
-from exactcards.numbers.assumptions import Assumption, NotZero
-from exactcards.numbers.conditions import Condition
-from exactcards.numbers.field import RationalFunction, Scalar
-from exactcards.numbers.writing import whole_parts
+from exactcards.exact import certain
+from exactcards.exact.algebraic import in_flint, real_roots
+from exactcards.exact.assumptions import Assumption, NotZero
+from exactcards.exact.conditions import Condition
+from exactcards.exact.field import RationalFunction, Scalar
+from exactcards.exact.writing import whole_parts
 from exactcards.questions import terms
 from exactcards.questions.terms import Node
 

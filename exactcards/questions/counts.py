@@ -8,10 +8,10 @@ from typing import Any, cast
 
 import sympy
 
-from exactcards.numbers.conditions import Condition
-from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, add_up, provided, scalar
-from exactcards.numbers.sums import Limits, summed_over
+from exactcards.exact.conditions import Condition
+from exactcards.exact.exact import Number, exact
+from exactcards.exact.field import Scalar, add_up, provided, scalar
+from exactcards.exact.sums import Limits, summed_over
 from exactcards.questions import terms
 from exactcards.questions.model import Moments
 from exactcards.questions.stretches import Stretch, as_polynomial, halves, no_closed_form, split

@@ -7,7 +7,7 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers.exact import answer, exact, is_rational, is_symbolic
+from exactcards.exact.exact import answer, exact, is_rational, is_symbolic
 from exactcards.output.render import Shown, Table, bar, decimal_cell, plain_text
 from exactcards.questions.domains import Choices, Domain
 from exactcards.questions.game_object import in_queries

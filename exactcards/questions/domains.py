@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers.exact import exact, outcome
+from exactcards.exact.exact import exact, outcome
 from exactcards.questions.terms import Undefined, attempt, number
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 

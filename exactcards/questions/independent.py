@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy
 
-from exactcards.numbers.field import Scalar, add_up, conditions_of, divide, provided
+from exactcards.exact.field import Scalar, add_up, conditions_of, divide, provided
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments, defined, gather, law_moments, power_of, settled_from
 from exactcards.questions.substitution import split, substitute

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
-from exactcards.numbers import arithmetic
-from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, scalar
+from exactcards.exact import arithmetic
+from exactcards.exact.field import Scalar, add_up, divide, int_or_scalar, scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Node, Term, Undefined

@@ -15,9 +15,9 @@ from typing import NamedTuple, cast
 
 import sympy
 
-from exactcards.numbers.assumptions import Whole
-from exactcards.numbers.conditions import Condition, at_least, can_be_large
-from exactcards.numbers.exact import Number, exact, is_rational, is_symbolic, is_whole
+from exactcards.exact.assumptions import Whole
+from exactcards.exact.conditions import Condition, at_least, can_be_large
+from exactcards.exact.exact import Number, exact, is_rational, is_symbolic, is_whole
 from exactcards.questions import terms
 from exactcards.questions.substitution import rewrite, substitute
 from exactcards.questions.terms import Node, Term

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from exactcards.numbers.exact import Number
+from exactcards.exact.exact import Number
 from exactcards.questions.terms import Node, Term, children, connect, leaf, leaves, linear, rebuild
 
 

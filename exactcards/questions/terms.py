@@ -14,9 +14,9 @@ from weakref import WeakValueDictionary
 
 import sympy
 
-from exactcards.numbers import certain
-from exactcards.numbers.digits import is_real
-from exactcards.numbers.exact import Number, exact, is_rational, outcome
+from exactcards.exact import certain
+from exactcards.exact.digits import is_real
+from exactcards.exact.exact import Number, exact, is_rational, outcome
 from exactcards.questions.user_functions import has_symbols
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 

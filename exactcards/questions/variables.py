@@ -8,8 +8,8 @@ from typing import Any, NoReturn, cast
 import sympy
 from sympy.logic.boolalg import BooleanAtom
 
-from exactcards.numbers import arithmetic
-from exactcards.numbers.exact import exact, outcome
+from exactcards.exact import arithmetic
+from exactcards.exact.exact import exact, outcome
 from exactcards.questions import domains, terms
 from exactcards.questions.domains import ANYTHING, EVENT, NUMBER, WHOLE, Choices, Domain, Numbers, Ranked
 from exactcards.questions.game_object import GameObject, in_queries

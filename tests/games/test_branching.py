@@ -20,9 +20,9 @@ from exactcards import (
     series,
     variance,
 )
-from exactcards.numbers.certain import order
-from exactcards.numbers.formulas import as_text
-from exactcards.numbers.python_source import as_python
+from exactcards.exact.certain import order
+from exactcards.exact.formulas import as_text
+from exactcards.exact.python_source import as_python
 
 a, k, n, p, r, z = sympy.symbols("a k n p r z")
 

@@ -27,9 +27,9 @@ from exactcards import (
     summation,
     variance,
 )
-from exactcards.numbers.formulas import as_latex, as_text
-from exactcards.numbers.python_source import as_python
-from exactcards.numbers.substituting import OutsideRange, substituted
+from exactcards.exact.formulas import as_latex, as_text
+from exactcards.exact.python_source import as_python
+from exactcards.exact.substituting import OutsideRange, substituted
 
 n, m, p, z = sympy.symbols("n m p z")
 

@@ -12,9 +12,9 @@ import sympy
 from random_questions import choice, random_event, random_number
 
 from exactcards import E, ExactCardsError, P, deal, deal_until, distribution, evaluate, method, variance, ways
-from exactcards.numbers.formulas import as_text
-from exactcards.numbers.python_source import as_python
-from exactcards.numbers.substituting import OutsideRange, substituted
+from exactcards.exact.formulas import as_text
+from exactcards.exact.python_source import as_python
+from exactcards.exact.substituting import OutsideRange, substituted
 from exactcards.questions.stretches import NoClosedForm
 
 a, b, c, i, j, k, m, n, r = sympy.symbols("a b c i j k m n r")

@@ -37,13 +37,13 @@ async function start() {
   advance(0.1, "Unpacking");
   first.forEach((archive, place) => install(pyodide, archive, contents[place]));
   advance(0.1, "Starting");
-  pyodide.runPython("import exactcards.page.odds, exactcards.games.deal.hand");
+  pyodide.runPython("import exactcards.app.page.odds, exactcards.games.deal.hand");
   const later = archives.filter((archive) => archive.later);
   const rest = Promise.all(later.map((archive) => download(archive.file)));
   rest.catch(() => {}); // the first request that needs these reports the failure
   let installed;
   const installRest = async () => (await rest).forEach((bytes, place) => install(pyodide, later[place], bytes));
-  return { respond: pyodide.pyimport("exactcards.page").respond, needRest: () => (installed ??= installRest()) };
+  return { respond: pyodide.pyimport("exactcards.app.page").respond, needRest: () => (installed ??= installRest()) };
 }
 
 const started = start();

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from exactcards.cards.lists.lines import Line
+from exactcards.runtime.csv_input import whole_number
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.text.csv_input import whole_number
 
 _COUNT = r"[0-9]{1,9}(?:\.0+|(?:\.[0-9]+)?E\+[0-9]{2})?"  # a spreadsheet may save 4 as 4.0 or 4E+00
 _COUNT_FIRST = re.compile(rf"(?P<count>{_COUNT})(?:x | ?[×*] ?| (?-i:x )?)(?=\S)(?P<name>.+)", re.IGNORECASE)

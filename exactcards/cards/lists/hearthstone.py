@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from exactcards.cards.lists.deck_list import Entry
 from exactcards.cards.lists.lines import Line
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError
-from exactcards.text.csv_input import tidy
 
 _CARD = re.compile(r"#(?P<indent>\s+)(?P<count>[0-9]{1,9})\s?[x×]\s+\(\d+\)\s(?P<name>.+)")
 _DECK_CODE = re.compile(r"AAE[A-Za-z0-9+/=…]*")

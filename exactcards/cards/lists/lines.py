@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.text.csv_input import tidy
 
 _LONGEST = 20_000  # characters
 

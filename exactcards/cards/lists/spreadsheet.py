@@ -6,8 +6,8 @@ from collections import Counter
 from exactcards.cards.lists.deck_list import Entry
 from exactcards.cards.lists.entries import read_count
 from exactcards.cards.lists.headings import DECK, NEVER_CATEGORIES, part_named, sounds_like_a_part
+from exactcards.runtime.csv_input import Row, Sheet, find_sheet
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.text.csv_input import Row, Sheet, find_sheet
 
 _REQUIRED = {
     "name": ["name", "card name", "card"],

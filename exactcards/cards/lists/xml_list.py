@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 from exactcards.cards.lists.deck_list import Entry
 from exactcards.cards.lists.entries import read_count
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.text.csv_input import tidy
 
 _COCKATRICE_ZONES = {"main": "", "side": "sideboard", "maybeboard": "maybeboard", "tokens": "tokens"}
 _MTGO_SIDEBOARD = {"false": "", "true": "sideboard"}

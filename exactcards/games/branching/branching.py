@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactcards.cards.deck import mapping
+from exactcards.exact.exact import Number, amount, copies
+from exactcards.exact.field import Scalar, add_up, expression, scalar
+from exactcards.exact.formulas import as_text
 from exactcards.games.branching.model import BranchingModel
-from exactcards.numbers.exact import Number, amount, copies
-from exactcards.numbers.field import Scalar, add_up, expression, scalar
-from exactcards.numbers.formulas import as_text
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.model import gather

@@ -14,12 +14,12 @@ from typing import cast
 import sympy
 from flint import fmpq, fmpq_poly
 
-from exactcards.numbers import arithmetic, certain, elementary
-from exactcards.numbers.algebraic import real_roots
-from exactcards.numbers.conditions import Condition, at_least, branch
-from exactcards.numbers.exact import Number, exact, is_symbolic, is_whole
-from exactcards.numbers.field import Scalar, add_up, divide, int_or_scalar, not_zero, provided, scalar, whole_binomial
-from exactcards.numbers.writing import written
+from exactcards.exact import arithmetic, certain, elementary
+from exactcards.exact.algebraic import real_roots
+from exactcards.exact.conditions import Condition, at_least, branch
+from exactcards.exact.exact import Number, exact, is_symbolic, is_whole
+from exactcards.exact.field import Scalar, add_up, divide, int_or_scalar, not_zero, provided, scalar, whole_binomial
+from exactcards.exact.writing import written
 from exactcards.questions.counts import Count, polynomial_moments
 from exactcards.questions.model import Moments
 from exactcards.questions.stretches import as_polynomial, no_closed_form

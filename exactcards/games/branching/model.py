@@ -5,12 +5,13 @@ from typing import Any
 
 import sympy
 
+from exactcards.engine.pairing import plus
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.conditions import Condition, all_of, are_counts
+from exactcards.exact.exact import Number, is_symbolic
+from exactcards.exact.field import Scalar, add_up, conditions_of, provided, scalar
 from exactcards.games.branching.formulas import Added
 from exactcards.games.branching.rules import BranchingRules
-from exactcards.numbers.conditions import Condition, all_of, are_counts
-from exactcards.numbers.exact import Number, is_symbolic
-from exactcards.numbers.field import Scalar, add_up, conditions_of, provided, scalar
-from exactcards.process.pairing import plus
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments, power_of, refuse_unbounded, settled_from
 from exactcards.questions.stretches import NoClosedForm, compared_with_symbols, halves, split
@@ -19,7 +20,6 @@ from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 from exactcards.runtime.method import by_graph
-from exactcards.solvers.process_model import ProcessModel
 
 
 def _if_finite(term: Term) -> Node:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from exactcards.numbers.field import Scalar
-from exactcards.process.steps import Chance, Process, Stop
+from exactcards.engine.steps import Chance, Process, Stop
+from exactcards.exact.field import Scalar
 
 
 class BranchingRules(Process[int]):

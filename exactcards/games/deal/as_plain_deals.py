@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.exact import is_rational
+from exactcards.exact.field import Scalar, add_up, divide
 from exactcards.games.deal import branches, by_kinds
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, Total, names_asked, total_of
-from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, add_up, divide
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather
 from exactcards.questions.substitution import substitute

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.exact import is_symbolic
 from exactcards.games.deal.draws import Call, calls_of
-from exactcards.numbers.exact import is_symbolic
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.substitution import split

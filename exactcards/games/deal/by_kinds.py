@@ -15,10 +15,10 @@ from flint import fmpz_poly
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.pile import splits
-from exactcards.counting.packing import Packing
+from exactcards.engine.counting.packing import Packing
+from exactcards.exact.exact import Number, exact
+from exactcards.exact.field import Scalar, add_up, choose, divide, int_or_scalar
 from exactcards.games.deal.draws import Call, Draw, Shape, Total, lump
-from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, add_up, choose, divide, int_or_scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather, settled_from
 from exactcards.questions.substitution import Substituter

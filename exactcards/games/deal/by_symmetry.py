@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.pile import Pile
+from exactcards.exact.field import Scalar
 from exactcards.games.deal.draws import Call, Total, marks_for
 from exactcards.games.deal.rules import DealRules
-from exactcards.numbers.field import Scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
 from exactcards.questions.terms import Term

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sympy
 
 from exactcards.cards.deck import Deck
-from exactcards.numbers.exact import Number
+from exactcards.exact.exact import Number
 from exactcards.questions import terms
 from exactcards.questions.substitution import merge_sums, values_named
 from exactcards.questions.terms import Node, Term

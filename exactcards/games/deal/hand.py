@@ -8,10 +8,10 @@ from sympy import oo
 from exactcards.cards.deck import Deck, mapping
 from exactcards.cards.pack import JOKER, Pack
 from exactcards.cards.poker import POKER_HANDS, above_low_ace, best_hand, require_poker_pack
+from exactcards.exact.exact import Number, copies, exact, is_rational, is_symbolic
 from exactcards.games.deal import branches, tuples
 from exactcards.games.deal.draws import Call, Draw, Last, Shape, total_of
 from exactcards.games.deal.model import DealModel
-from exactcards.numbers.exact import Number, copies, exact, is_rational, is_symbolic
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER, WHOLE, Choices, Domain
 from exactcards.questions.game_object import Addable, in_queries, must_be_called

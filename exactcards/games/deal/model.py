@@ -6,19 +6,19 @@ from typing import Any, cast
 import sympy
 
 from exactcards.cards.deck import Deck
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.conditions import Condition, all_of, are_counts, large_enough_deck
+from exactcards.exact.exact import Number, exact, is_rational
+from exactcards.exact.field import Scalar, divide, scalar
 from exactcards.games.deal import as_plain_deals, branches, by_kinds, by_ranks, by_symmetry, in_symbols, tuples
 from exactcards.games.deal.draws import Call, Total, calls_of, is_set, with_counts_added, with_totals_merged
 from exactcards.games.deal.rules import DealRules
-from exactcards.numbers.conditions import Condition, all_of, are_counts, large_enough_deck
-from exactcards.numbers.exact import Number, exact, is_rational
-from exactcards.numbers.field import Scalar, divide, scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 from exactcards.runtime.method import by_graph
-from exactcards.solvers.process_model import ProcessModel
 
 
 class DealModel(ProcessModel):

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.pile import Pile
+from exactcards.engine.steps import Chance, Process, Stop, surely
+from exactcards.exact.exact import whole
+from exactcards.exact.field import Scalar, int_or_scalar
 from exactcards.games.deal.draws import Draw, Last, Shape, Total, calls_of, inputs, kinds_for
-from exactcards.numbers.exact import whole
-from exactcards.numbers.field import Scalar, int_or_scalar
-from exactcards.process.steps import Chance, Process, Stop, surely
 from exactcards.questions import terms
 from exactcards.questions.model import defined
 from exactcards.questions.substitution import substitute

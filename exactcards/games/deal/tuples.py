@@ -11,8 +11,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, TypeAlias
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.exact import Number
 from exactcards.games.deal.draws import total_of
-from exactcards.numbers.exact import Number
 from exactcards.questions import terms
 from exactcards.questions.domains import Choices, Numbers, Pattern, Ranked, partition_fault
 from exactcards.questions.substitution import rewrite

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from exactcards.engine import best_play
+from exactcards.engine.decisions import DecisionGraph
+from exactcards.engine.linear import components
+from exactcards.engine.steps import Choice
 from exactcards.games.dominion.coins_to_come import CoinsToCome
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.rules import State, TurnRules
-from exactcards.process.decisions import DecisionGraph
-from exactcards.process.steps import Choice
 from exactcards.runtime.limits import collecting_garbage_rarely, meter
 from exactcards.runtime.method import by_graph
-from exactcards.solvers import best_play
-from exactcards.solvers.linear import components
 
 
 class BestTurn(TurnRules):
@@ -25,7 +25,7 @@ class BestTurn(TurnRules):
         with meter().task("finding the best play"), collecting_garbage_rarely():
             graph.explore(self._shortcut or self)
             if by_graph.get():
-                from exactcards.solvers import reference
+                from exactcards.engine import reference
 
                 values = reference.best_values(graph, _nothing, _coins)
             else:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from exactcards.exact.exact import whole
 from exactcards.games.dominion import texts
-from exactcards.numbers.exact import whole
 from exactcards.questions.game_object import in_queries
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.text.csv_input import tidy
 
 
 @in_queries("name", "cost", "cards", "actions", "coins", "buys")

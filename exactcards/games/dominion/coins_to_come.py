@@ -4,9 +4,9 @@ It knows what the built-in cards look at, so it does not apply where a user's ow
 """
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.steps import Chance, Choice, Process, Stop
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck
 from exactcards.games.dominion.rules import BUYING, Midway, State, TurnRules
-from exactcards.process.steps import Chance, Choice, Process, Stop
 
 _NO_DECK = shuffled_deck(NO_CARDS)
 _OVER = Position(NO_CARDS, _NO_DECK, NO_CARDS, BUYING)

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from exactcards.cards.lists import read_entries
+from exactcards.exact.exact import Number, copies, exact, is_symbolic
 from exactcards.games.dominion.cards import LETTERS, STARTING_DECK, Card, is_action
 from exactcards.games.dominion.catalogue import Catalogue
-from exactcards.numbers.exact import Number, copies, exact, is_symbolic
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, located, shown
-from exactcards.text.csv_input import tidy
 
 
 def _from_line(line: str, catalogue: Catalogue) -> Iterator[tuple[Card, int]]:

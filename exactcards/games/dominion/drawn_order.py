@@ -6,8 +6,8 @@ from itertools import islice, permutations
 from typing import Any
 
 from exactcards.cards.pile import Pile
-from exactcards.numbers.field import divide
-from exactcards.process.steps import Chance, Choice
+from exactcards.engine.steps import Chance, Choice
+from exactcards.exact.field import divide
 from exactcards.runtime.errors import ExactCardsError
 
 Order = Callable[[Pile[str]], list[str]]

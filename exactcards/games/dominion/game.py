@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from exactcards.exact.exact import is_symbolic, whole
 from exactcards.games.dominion.cards import STARTING_DECK, Card
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.decklist import opening_cards, read_pile
@@ -16,7 +17,6 @@ from exactcards.games.dominion.packed.standings import PackedStandings
 from exactcards.games.dominion.standings import Standings, StandingsByRules
 from exactcards.games.dominion.strategy import Strategy, read_strategy
 from exactcards.games.dominion.supply import Supply, supply_beside
-from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, as_variable, quantity

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.forward import law_of_result
+from exactcards.engine.steps import Chance, Process, Stop, surely
+from exactcards.exact.field import Scalar
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.rules import State, TurnRules, next_turn
-from exactcards.numbers.field import Scalar
-from exactcards.process.steps import Chance, Process, Stop, surely
 from exactcards.questions.model import gather
-from exactcards.solvers.forward import law_of_result
 
 GameState: TypeAlias = tuple[int, State]  # the turn, from 1, and how far it has come
 

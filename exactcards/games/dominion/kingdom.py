@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from exactcards.engine.replay import Replay
 from exactcards.games.dominion.cards import (
     ALWAYS_IN_SUPPLY,
     BLANK,
@@ -18,7 +19,6 @@ from exactcards.games.dominion.cards import (
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.order import play_order
 from exactcards.games.dominion.strategy import Strategy
-from exactcards.process.replay import Replay
 
 if TYPE_CHECKING:
     from exactcards.games.dominion.player import Player

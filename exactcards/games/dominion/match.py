@@ -1,11 +1,12 @@
 """The match that users hold."""
 
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.exact import whole
 from exactcards.games.dominion.game import Game
 from exactcards.games.dominion.match_rules import TIE, UNFINISHED, MatchByWholeTurns, MatchRules, refuse_attacks
 from exactcards.games.dominion.packed.known_cards import NeedsPlainRules
 from exactcards.games.dominion.standings import ContestedPiles, law_of_winner
 from exactcards.games.dominion.supply import Supply, supply_beside
-from exactcards.numbers.exact import whole
 from exactcards.questions.domains import Choices
 from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.model import Law, Origin
@@ -13,7 +14,6 @@ from exactcards.questions.terms import Term
 from exactcards.questions.variables import quantity
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
-from exactcards.solvers.process_model import ProcessModel
 
 
 class MatchModel(ProcessModel):

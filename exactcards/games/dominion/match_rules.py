@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.steps import Chance, Process, Stop, surely
 from exactcards.games.dominion.cards import TOUCHING_OTHERS, is_own
 from exactcards.games.dominion.game_rules import WholeTurns
 from exactcards.games.dominion.kingdom import Kingdom
@@ -11,7 +12,6 @@ from exactcards.games.dominion.model import GameSetup, points_of
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.rules import State, TurnRules, next_turn
 from exactcards.games.dominion.supply import Supply
-from exactcards.process.steps import Chance, Process, Stop, surely
 from exactcards.runtime.errors import ExactCardsError
 
 TIE, UNFINISHED = "tie", "unfinished"

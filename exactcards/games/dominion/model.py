@@ -7,6 +7,12 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple, cast
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.pairing import plus
+from exactcards.engine.process_model import ProcessModel
+from exactcards.engine.steps import Process
+from exactcards.exact.digits import decimal
+from exactcards.exact.exact import Number, is_symbolic
+from exactcards.exact.field import Scalar, add_up, divide, expression
 from exactcards.games.dominion.cards import Card, points
 from exactcards.games.dominion.game_rules import Solitaire, TurnPlayed, WholeTurns
 from exactcards.games.dominion.kingdom import Kingdom
@@ -14,17 +20,11 @@ from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffle
 from exactcards.games.dominion.rules import TurnRules
 from exactcards.games.dominion.strategy import Strategy
 from exactcards.games.dominion.supply import supply_beside
-from exactcards.numbers.digits import decimal
-from exactcards.numbers.exact import Number, is_symbolic
-from exactcards.numbers.field import Scalar, add_up, divide, expression
-from exactcards.process.pairing import plus
-from exactcards.process.steps import Process
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.method import by_graph
-from exactcards.solvers.process_model import ProcessModel
 
 
 def _by_name(cards: Mapping[Card, Number]) -> Pile[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from exactcards.exact.exact import listed
 from exactcards.games.dominion.cards import THRONE_ROOM, Card, is_action, is_own
 from exactcards.games.dominion.catalogue import Catalogue
-from exactcards.numbers.exact import listed
 from exactcards.runtime.errors import ExactCardsError
 
 # The Cards and Coins by which an action is placed, where those come from its text.

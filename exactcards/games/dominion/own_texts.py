@@ -5,10 +5,10 @@ from typing import Any
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.vocabulary import Vocabulary, current_vocabulary
+from exactcards.engine.replay import Replay, current_replay
 from exactcards.games.dominion.cards import Card, is_own
-from exactcards.machine.outside import Outside
-from exactcards.process.replay import Replay, current_replay
-from exactcards.query.changes import made_outside
+from exactcards.language.changes import made_outside
+from exactcards.playing.reading.outside import Outside
 from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError, located, shown
 

@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 from exactcards.cards.bag import Bag
 from exactcards.cards.pile import Pile
 from exactcards.cards.shuffled import ShuffledPile
+from exactcards.engine.replay import Replay
+from exactcards.exact.exact import whole
 from exactcards.games.dominion import habits
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, ways_to_take
 from exactcards.games.dominion.supply import Supply
-from exactcards.numbers.exact import whole
-from exactcards.process.replay import Replay
 from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import meter

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from exactcards.cards.pile import Pile
 from exactcards.cards.shuffled import Layers
+from exactcards.exact.field import Scalar
 from exactcards.games.dominion.supply import Supply
-from exactcards.numbers.field import Scalar
 
 HAND_SIZE = 5
 NO_CARDS = Pile[str]()

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 from exactcards.cards.bag import listing_order
 from exactcards.cards.pile import Pile
+from exactcards.engine.replay import Paused, Replay, Script
+from exactcards.engine.steps import Chance, Choice, Process, Stop, surely
 from exactcards.games.dominion import habits
 from exactcards.games.dominion.drawn_order import Order, require_order_unused
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.player import Player
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck, ways_to_take
-from exactcards.process.replay import Paused, Replay, Script
-from exactcards.process.steps import Chance, Choice, Process, Stop, surely
 from exactcards.runtime.context import setting
 
 BUYING = (Task("buy"),)

@@ -15,12 +15,12 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from exactcards.exact.field import Scalar, add_up
 from exactcards.games.dominion.game_rules import WholeTurns
 from exactcards.games.dominion.match_rules import UNFINISHED, refuse_attacks, winner
 from exactcards.games.dominion.model import GameSetup, points_of
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.supply import Supply
-from exactcards.numbers.field import Scalar, add_up
 from exactcards.questions.model import Law, gather
 from exactcards.runtime.limits import meter
 

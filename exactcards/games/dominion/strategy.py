@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from exactcards.exact.exact import listed, whole
 from exactcards.games.dominion.cards import Card
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.supply import Supply
-from exactcards.numbers.exact import listed, whole
 from exactcards.questions import terms
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.model import defined

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from exactcards.exact.exact import Number, is_symbolic
 from exactcards.games.dominion.cards import BLANK, STARTING_DECK, Card
-from exactcards.numbers.exact import Number, is_symbolic
 
 _KINGDOM_PILE = 10
 # The box has 60 Coppers, of which the two starting decks take 14. Their Estates are not part of the pile.

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from exactcards.games.chain.chain import Chain
+from exactcards.engine.chain.chain import Chain
+from exactcards.exact.exact import is_symbolic, whole
 from exactcards.games.dominion.cards import BARON, Card
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.decklist import read_pile
@@ -13,7 +14,6 @@ from exactcards.games.dominion.packed.known_cards import can_play, poacher_may_d
 from exactcards.games.dominion.packed.turn_questions import PackedTurnModel
 from exactcards.games.dominion.strategy import read_strategy
 from exactcards.games.dominion.turn_chain import TurnChain
-from exactcards.numbers.exact import is_symbolic, whole
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, quantity

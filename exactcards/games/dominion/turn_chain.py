@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from exactcards.engine.forward import law_of_result
+from exactcards.engine.steps import Chance, Choice, Process, Stop
 from exactcards.games.dominion.model import TurnSetup
 from exactcards.games.dominion.packed.known_cards import watched_cards
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.rules import State, TurnRules
-from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import ExactCardsError
-from exactcards.solvers.forward import law_of_result
 
 NamedPile: TypeAlias = tuple[tuple[str, int], ...]
 

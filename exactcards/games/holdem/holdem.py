@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from exactcards.cards.poker import POKER_HANDS
+from exactcards.exact.exact import whole
 from exactcards.games.holdem.hands import PACK, read_hand
 from exactcards.games.holdem.model import HoldemModel
 from exactcards.games.holdem.rules import BOARD_SIZE, Setup
-from exactcards.numbers.exact import whole
 from exactcards.questions.domains import NUMBER
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, variable

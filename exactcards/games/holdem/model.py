@@ -6,13 +6,13 @@ from functools import cache
 import sympy
 
 from exactcards.cards.poker import NAMES
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.exact import exact
+from exactcards.exact.field import Scalar
 from exactcards.games.holdem.rules import HoldemRules, Setup, Showdown
-from exactcards.numbers.exact import exact
-from exactcards.numbers.field import Scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.terms import Node, Term
-from exactcards.solvers.process_model import ProcessModel
 
 
 class HoldemModel(ProcessModel):

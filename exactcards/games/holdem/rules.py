@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from exactcards.cards.pile import Pile
 from exactcards.cards.poker import strength
+from exactcards.engine.steps import Chance, Process, Stop
 from exactcards.games.holdem.hands import Hole
-from exactcards.process.steps import Chance, Process, Stop
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 

@@ -6,11 +6,11 @@ from itertools import accumulate
 from math import lcm
 from typing import Any
 
-from exactcards.counting.clocks import Clocks, Polynomial, merge, subsets
+from exactcards.engine.counting.clocks import Clocks, Polynomial, merge, subsets
+from exactcards.exact.exact import Number, is_rational
+from exactcards.exact.field import Scalar, divide, scalar
 from exactcards.games.lottery.model import LotteryModel
 from exactcards.games.lottery.rules import LotteryRules
-from exactcards.numbers.exact import Number, is_rational
-from exactcards.numbers.field import Scalar, divide, scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.substitution import rewrite, substitute

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
+from exactcards.exact.exact import amount, listed, outcome, whole
 from exactcards.games.lottery.by_clocks import LotteryByClocks
-from exactcards.numbers.exact import amount, listed, outcome, whole
 from exactcards.questions.domains import WHOLE, Choices
 from exactcards.questions.game_object import GameObject, in_queries
 from exactcards.questions.variables import Variable, variable

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from exactcards.engine.pairing import plus
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.exact import Number
 from exactcards.games.lottery.rules import LotteryRules
-from exactcards.numbers.exact import Number
-from exactcards.process.pairing import plus
 from exactcards.questions import terms
 from exactcards.questions.terms import Node, Term
-from exactcards.solvers.process_model import ProcessModel
 
 
 class LotteryModel(ProcessModel):

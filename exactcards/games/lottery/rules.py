@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from exactcards.cards.pile import Pile
-from exactcards.numbers.exact import Number
-from exactcards.numbers.field import int_or_scalar
-from exactcards.process.steps import Chance, Process, Stop
+from exactcards.engine.steps import Chance, Process, Stop
+from exactcards.exact.exact import Number
+from exactcards.exact.field import int_or_scalar
 
 State: TypeAlias = tuple[int, Pile[int]]  # the next place to fill, from 1, and the entrants who are left
 

@@ -9,12 +9,12 @@ from collections import defaultdict
 from math import perm, prod
 from typing import Any, cast
 
-from exactcards.counting.clocks import Clocks, Polynomial, merge, pooled, subsets
+from exactcards.engine.counting.clocks import Clocks, Polynomial, merge, pooled, subsets
+from exactcards.exact.exact import is_rational
+from exactcards.exact.field import Scalar, add_up, divide
 from exactcards.games.race.model import RaceModel
 from exactcards.games.race.repeat_clocks import RepeatClocks
 from exactcards.games.race.setup import Group, RaceSetup
-from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, add_up, divide
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Moments, gather, refuse_unbounded, settled_from
 from exactcards.questions.stretches import compared_with_symbols

@@ -8,13 +8,13 @@ from typing import Any
 
 import sympy
 
-from exactcards.games.chain.model import END, ChainModel
+from exactcards.engine.chain.model import END, ChainModel
+from exactcards.engine.graph import Graph
+from exactcards.exact.conditions import Condition, all_of
+from exactcards.exact.exact import is_rational
+from exactcards.exact.field import Scalar, add_up, not_zero, scalar
 from exactcards.games.race.rules import RaceRules
 from exactcards.games.race.setup import RaceSetup
-from exactcards.numbers.conditions import Condition, all_of
-from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, add_up, not_zero, scalar
-from exactcards.process.graph import Graph
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments
 from exactcards.questions.substitution import substitute

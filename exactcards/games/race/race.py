@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from exactcards.games.chain.chain import Chain
+from exactcards.engine.chain.chain import Chain
 from exactcards.games.race.by_clocks import RaceByClocks
 from exactcards.games.race.rules import RaceRules
 from exactcards.games.race.setup import RaceSetup, read_setup

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from flint import fmpq, fmpq_poly
 
-from exactcards.counting.clocks import Kinds, Polynomial, Sparse, integrate, nonzero, pooled
+from exactcards.engine.counting.clocks import Kinds, Polynomial, Sparse, integrate, nonzero, pooled
+from exactcards.exact.exact import is_rational
+from exactcards.exact.field import Scalar, add_up, scalar
 from exactcards.games.race.setup import RaceSetup
-from exactcards.numbers.exact import is_rational
-from exactcards.numbers.field import Scalar, add_up, scalar
 from exactcards.runtime.limits import meter
 
 

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.steps import Chance, Process, Stop
+from exactcards.exact.field import add_up, scalar
 from exactcards.games.race.setup import RaceSetup
-from exactcards.numbers.field import add_up, scalar
-from exactcards.process.steps import Chance, Process, Stop
 from exactcards.questions.game_object import in_queries
 
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from exactcards.counting.clocks import Kinds
-from exactcards.numbers.exact import amount, listed, outcome, whole
+from exactcards.engine.counting.clocks import Kinds
+from exactcards.exact.exact import amount, listed, outcome, whole
 from exactcards.questions.domains import Choices
 from exactcards.runtime.errors import ExactCardsError, shown
 

@@ -16,7 +16,7 @@ from typing import cast
 from flint import fmpz
 from sympy.utilities.iterables import partitions
 
-from exactcards.numbers.field import Scalar, falling
+from exactcards.exact.field import Scalar, falling
 from exactcards.runtime.limits import meter
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import sympy
 
+from exactcards.exact.exact import amount, is_symbolic, whole
+from exactcards.exact.field import expression, scalar
 from exactcards.games.setgame.cards import PHASINGS
 from exactcards.games.setgame.counting import Gluing, gluings, letters
-from exactcards.numbers.exact import amount, is_symbolic, whole
-from exactcards.numbers.field import expression, scalar
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import metered
 

@@ -10,9 +10,9 @@ from typing import Any
 from flint import fmpq
 from sympy.utilities.iterables import multiset_permutations
 
+from exactcards.exact.field import Scalar
 from exactcards.games.setgame import counting
 from exactcards.games.setgame.cards import describe, phasing_of
-from exactcards.numbers.field import Scalar
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, push_forward, settled_from
 from exactcards.questions.substitution import values_named

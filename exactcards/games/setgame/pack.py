@@ -8,10 +8,10 @@ from typing import Any
 
 import sympy
 
+from exactcards.exact.exact import answer, listed, outcome, whole
 from exactcards.games.setgame import counting
 from exactcards.games.setgame.cards import PHASINGS, Description, describe
 from exactcards.games.setgame.model import SetModel
-from exactcards.numbers.exact import answer, listed, outcome, whole
 from exactcards.questions.asking import distribution
 from exactcards.questions.domains import WHOLE, Choices, Pattern, partition_fault
 from exactcards.questions.game_object import GameObject, in_queries

@@ -5,15 +5,15 @@ from collections.abc import Hashable, Sequence
 from math import factorial
 
 from exactcards.cards.pile import Pile
+from exactcards.engine.pairing import plus
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.field import Scalar
 from exactcards.games.spread import by_rooks
 from exactcards.games.spread.rules import Adjacent, SpreadRules
-from exactcards.numbers.field import Scalar
-from exactcards.process.pairing import plus
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
-from exactcards.solvers.process_model import ProcessModel
 
 
 class SpreadModel(ProcessModel):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from exactcards.cards.pile import Pile
-from exactcards.process.steps import Chance, Process, Stop
+from exactcards.engine.steps import Chance, Process, Stop
 
 State: TypeAlias = tuple[int, Pile[int], int | None]  # the next place, the cards left, and the card before
 

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.exact import listed
 from exactcards.games.spread.model import SpreadModel
 from exactcards.games.spread.rules import Adjacent, Matches
-from exactcards.numbers.exact import listed
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable, quantity

@@ -20,9 +20,9 @@ from numpy.typing import NDArray
 
 from exactcards.cards.pack import Pack
 from exactcards.cards.poker import above_low_ace
+from exactcards.exact.exact import Number
 from exactcards.games.video_poker.pay_table import Final, final_of
 from exactcards.games.video_poker.rules import HAND_SIZE, Cards
-from exactcards.numbers.exact import Number
 from exactcards.questions.model import Law
 from exactcards.runtime.limits import meter
 

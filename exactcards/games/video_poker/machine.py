@@ -7,10 +7,10 @@ import sympy
 
 from exactcards.cards.pack import Pack, standard_pack
 from exactcards.cards.poker import NAMES, POKER_HANDS
+from exactcards.exact.exact import answer, from_fraction
 from exactcards.games.video_poker.model import VideoPokerModel
 from exactcards.games.video_poker.pay_table import read_pays
 from exactcards.games.video_poker.rules import HAND_SIZE, Cards, holds_of, merit
-from exactcards.numbers.exact import answer, from_fraction
 from exactcards.output.render import Shown, Table, decimal_cell
 from exactcards.questions.domains import domain_of
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called

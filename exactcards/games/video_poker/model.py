@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from exactcards.cards.pack import Pack
+from exactcards.engine.process_model import ProcessModel
+from exactcards.exact.exact import Number
 from exactcards.games.video_poker.pay_table import Final
 from exactcards.games.video_poker.rules import Cards, VideoPokerRules
-from exactcards.numbers.exact import Number
 from exactcards.questions.model import Law
 from exactcards.questions.terms import Term
 from exactcards.runtime.method import by_graph
-from exactcards.solvers.process_model import ProcessModel
 
 if TYPE_CHECKING:
     from exactcards.games.video_poker.by_subsets import Subsets

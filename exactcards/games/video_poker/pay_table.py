@@ -6,7 +6,7 @@ from typing import TypeAlias
 from exactcards.cards import poker
 from exactcards.cards.deck import mapping
 from exactcards.cards.pack import RANKS
-from exactcards.numbers.exact import Number, exact, is_rational
+from exactcards.exact.exact import Number, exact, is_rational
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 # A place in poker.NAMES, and the highest rank that is held more than once, or 0. A line of a pay table is written as

@@ -10,9 +10,9 @@ from flint import fmpq
 
 from exactcards.cards.pack import Pack
 from exactcards.cards.poker import above_low_ace
+from exactcards.engine.steps import Chance, Choice, Process, Stop
+from exactcards.exact.exact import Number, to_fraction
 from exactcards.games.video_poker.pay_table import Final, final_of
-from exactcards.numbers.exact import Number, to_fraction
-from exactcards.process.steps import Chance, Choice, Process, Stop
 from exactcards.runtime.limits import meter
 
 HAND_SIZE = 5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import sympy
 
-from exactcards.numbers.exact import whole
+from exactcards.exact.exact import whole
 from exactcards.questions.guessing.conjecture import Conjecture
 from exactcards.questions.guessing.samples import Samples
 from exactcards.questions.guessing.sequences import guess_sequence

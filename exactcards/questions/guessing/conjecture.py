@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 import sympy
 from flint import fmpq, fmpq_poly
 
-from exactcards.numbers import formulas
-from exactcards.numbers.assumptions import Whole
-from exactcards.numbers.conditions import conditional, keeping_assumptions
-from exactcards.numbers.exact import answer, from_fraction, whole
-from exactcards.numbers.substituting import substituted
+from exactcards.exact import formulas
+from exactcards.exact.assumptions import Whole
+from exactcards.exact.conditions import conditional, keeping_assumptions
+from exactcards.exact.exact import answer, from_fraction, whole
+from exactcards.exact.substituting import substituted
 from exactcards.questions.game_object import in_queries
 from exactcards.runtime.errors import BudgetError, ExactCardsError
 from exactcards.runtime.limits import metered

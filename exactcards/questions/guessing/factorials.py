@@ -13,9 +13,9 @@ from typing import TypeAlias
 import sympy
 from flint import fmpq
 
-from exactcards.numbers.exact import to_fraction
-from exactcards.numbers.substituting import substituted
-from exactcards.numbers.writing import with_binomials
+from exactcards.exact.exact import to_fraction
+from exactcards.exact.substituting import substituted
+from exactcards.exact.writing import with_binomials
 from exactcards.questions.guessing.conjecture import Point
 
 Fit: TypeAlias = Callable[[Mapping[Point, fmpq]], sympy.Expr | None]  # finds a rational function with given values

@@ -7,10 +7,10 @@ from math import prod
 import sympy
 from flint import fmpq, fmpq_mat
 
-from exactcards.numbers.exact import to_fraction
-from exactcards.numbers.field import scalar
-from exactcards.numbers.substituting import substituted
-from exactcards.numbers.writing import written
+from exactcards.exact.exact import to_fraction
+from exactcards.exact.field import scalar
+from exactcards.exact.substituting import substituted
+from exactcards.exact.writing import written
 from exactcards.questions.guessing.conjecture import Point
 from exactcards.runtime.limits import meter
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from exactcards.numbers.exact import exact, is_rational, to_fraction
+from exactcards.exact.exact import exact, is_rational, to_fraction
 from exactcards.questions.guessing.conjecture import Point
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 from exactcards.runtime.limits import meter

@@ -7,9 +7,9 @@ from functools import partial
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 
-from exactcards.numbers.cancelling import factored
-from exactcards.numbers.exact import exact, from_fraction
-from exactcards.numbers.substituting import substituted
+from exactcards.exact.cancelling import factored
+from exactcards.exact.exact import exact, from_fraction
+from exactcards.exact.substituting import substituted
 from exactcards.questions.guessing.conjecture import CONFIRMING, FEWEST_CONFIRMING, Conjecture, Point, gives
 from exactcards.questions.guessing.far_values import far_values
 from exactcards.questions.guessing.fitting import fitted_ratio

@@ -6,12 +6,12 @@ from operator import mul
 from typing import Any, TypeAlias
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.field import Scalar, divide
 from exactcards.games.deal.by_kinds import deals
 from exactcards.games.deal.by_ranks import poker
 from exactcards.games.deal.by_ranks.grid import Grid, is_poker
 from exactcards.games.deal.by_ranks.suits import Counts, Postponed, SuitTallies
 from exactcards.games.deal.draws import Total
-from exactcards.numbers.field import Scalar, divide
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather
 from exactcards.questions.substitution import Substituter, split, substitute

@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.exact import is_symbolic
 from exactcards.games.deal.as_plain_deals import is_fair_line
 from exactcards.games.deal.draws import Call, calls_of
 from exactcards.games.deal.in_symbols import pinning, waiting
 from exactcards.games.deal.in_symbols.filling import deals
-from exactcards.numbers.exact import is_symbolic
 from exactcards.questions import terms
 from exactcards.questions.model import Moments
 from exactcards.questions.stretches import has_thresholds

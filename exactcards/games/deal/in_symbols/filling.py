@@ -11,10 +11,10 @@ from typing import TypeAlias
 
 import sympy
 
-from exactcards.numbers.conditions import at_least
-from exactcards.numbers.exact import Number, exact
-from exactcards.numbers.field import Scalar, add_up, divide, falling, int_or_scalar, provided, whole_binomial
-from exactcards.numbers.sums import Limits, summed_over
+from exactcards.exact.conditions import at_least
+from exactcards.exact.exact import Number, exact
+from exactcards.exact.field import Scalar, add_up, divide, falling, int_or_scalar, provided, whole_binomial
+from exactcards.exact.sums import Limits, summed_over
 from exactcards.runtime.limits import meter
 
 Pools: TypeAlias = Mapping[frozenset[int], Number]  # how many cards are barred from each set of hands

@@ -18,14 +18,14 @@ from typing import Any, NamedTuple, cast
 import sympy
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.conditions import Condition
+from exactcards.exact.exact import Number
+from exactcards.exact.field import Scalar, add_up, int_or_scalar, whole_binomial
+from exactcards.exact.sums import Limits
 from exactcards.games.deal.by_kinds import hands_told_apart
 from exactcards.games.deal.draws import Total
 from exactcards.games.deal.in_symbols.filling import chance_of_filling, least_number, tidy
 from exactcards.games.deal.in_symbols.tables import with_tables_as_binomials
-from exactcards.numbers.conditions import Condition
-from exactcards.numbers.exact import Number
-from exactcards.numbers.field import Scalar, add_up, int_or_scalar, whole_binomial
-from exactcards.numbers.sums import Limits
 from exactcards.questions import terms
 from exactcards.questions.counts import collected, polynomial_moments
 from exactcards.questions.model import Moments, gather

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import sympy
 
-from exactcards.numbers.field import (
+from exactcards.exact.field import (
     RationalFunction,
     Scalar,
     add_up,

@@ -11,13 +11,13 @@ import sympy
 from sympy.functions.combinatorial.numbers import stirling
 
 from exactcards.cards.deck import Deck
+from exactcards.exact.conditions import Condition, are_counts, at_least
+from exactcards.exact.exact import Number
+from exactcards.exact.field import Scalar, add_up, divide, falling, int_or_scalar, provided, rising, whole_binomial
+from exactcards.exact.sums import Limits, summed_over
 from exactcards.games.deal.as_plain_deals import in_counts
 from exactcards.games.deal.draws import Draw, Last, Shape, Total, with_counts_added
 from exactcards.games.deal.in_symbols.filling import least_number, tidy
-from exactcards.numbers.conditions import Condition, are_counts, at_least
-from exactcards.numbers.exact import Number
-from exactcards.numbers.field import Scalar, add_up, divide, falling, int_or_scalar, provided, rising, whole_binomial
-from exactcards.numbers.sums import Limits, summed_over
 from exactcards.questions import terms
 from exactcards.questions.counts import Count, collected, polynomial_moments
 from exactcards.questions.model import Moments, gather

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import comb, factorial, perm
 from operator import mul
 
-from exactcards.counting.packing import Packing
+from exactcards.engine.counting.packing import Packing
 from exactcards.games.dominion.cards import Card, treasure_value
 
 

@@ -5,12 +5,12 @@ from functools import cache
 
 from flint import fmpq
 
+from exactcards.exact.field import Scalar
 from exactcards.games.dominion.cards import POINTS
 from exactcards.games.dominion.model import GameSetup
 from exactcards.games.dominion.packed.turns import GamesInProgress, TurnByTurn
 from exactcards.games.dominion.standings import Standing, Standings
 from exactcards.games.dominion.supply import Supply
-from exactcards.numbers.field import Scalar
 from exactcards.questions import terms
 from exactcards.questions.model import gather
 from exactcards.questions.terms import Node, Term

@@ -8,6 +8,9 @@ from typing import Any
 
 import sympy
 
+from exactcards.exact.conditions import all_of, at_least, large_enough_deck
+from exactcards.exact.exact import Number, is_symbolic
+from exactcards.exact.field import Scalar, choose, falling, scalar
 from exactcards.games.dominion.cards import (
     BARON,
     BLANK,
@@ -22,9 +25,6 @@ from exactcards.games.dominion.model import TurnModel, TurnSetup
 from exactcards.games.dominion.packed.action_phase import PackedPlayer, TurnSoFar
 from exactcards.games.dominion.packed.known_cards import watched_cards
 from exactcards.games.dominion.packed.piles import Layout, plain_sources
-from exactcards.numbers.conditions import all_of, at_least, large_enough_deck
-from exactcards.numbers.exact import Number, is_symbolic
-from exactcards.numbers.field import Scalar, choose, falling, scalar
 from exactcards.questions.model import Law, gather
 from exactcards.questions.terms import Term
 from exactcards.runtime.errors import ExactCardsError

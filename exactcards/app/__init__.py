@@ -1,0 +1,1 @@
+"""The command line and the page, and what each of them works out."""

@@ -1,0 +1,52 @@
+"""What the reports share: tables as text, pictures, and columns of chances."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exactcards.exact.digits import as_fraction, decimal, fixed
+from exactcards.output.render import Cell, Table, bar, render
+from exactcards.runtime.limits import metered
+
+
+def written(tables: Sequence[Table], form: str) -> str:
+    """Return tables in a format. Long fractions are abbreviated only on a terminal."""
+    return render(tables, form, on_screen=form == "text" and sys.stdout.isatty())
+
+
+def draw(file: str | None, picture: str, *data: object, **labels: object) -> None:
+    """Write one of the pictures in `drawing`, if a file was asked for."""
+    if file:
+        from exactcards.output import drawing
+
+        with metered() as gauge, gauge.task("drawing the picture", "draw fewer values"):
+            figure = getattr(drawing, picture)(*data, **labels)
+        drawing.finish(figure, file)
+
+
+def split_names(text: str) -> list[str]:
+    """Return the items of an option such as "Village, Smithy"."""
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def chance_cells(chance: Any) -> list[Any]:
+    """Return a probability as a percentage and exactly. Only 0 and 1 show as impossible or certain."""
+    percent = chance * 100
+    text = decimal(percent, 3) if 0 < percent < 1 else fixed(as_fraction(percent), 2)
+    return [Cell(">99.99%" if text == "100.00" and chance != 1 else text + "%", "number"), chance]
+
+
+def chances_side_by_side(chances: Iterable[Any]) -> list[Any]:
+    """Return the cells of a row of probabilities: all the percentages, and then all the fractions."""
+    percents, fractions = zip(*map(chance_cells, chances), strict=True)
+    return [*percents, *fractions]
+
+
+def with_bars(rows: list[list[Any]], shares: Sequence[Any], headings: list[str], form: str) -> tuple[list[str], Any]:
+    """Return headings and rows with a column of bars after the first two, where the format is text."""
+    if form != "text":
+        return headings, rows
+    top = max(shares)
+    return [*headings[:2], "", *headings[2:]], [
+        [*r[:2], bar(s, top), *r[2:]] for r, s in zip(rows, shares, strict=True)
+    ]

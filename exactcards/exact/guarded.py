@@ -1,0 +1,126 @@
+"""A sympy expression that carries assumptions without showing them.
+
+A Piecewise would show them: ``p/(p + 1)`` would no longer equal ``p/(p + 1)``, and 1 would no longer be a number. So a
+guarded expression is of a subclass of the plain one's own class, and stands in for it in all but ``.subs``. Its
+operators and tidying methods pass the assumptions on. sympy's functions sympify their arguments, which gives the plain
+expression, so a guarded one never gets inside another, or into sympy's cache of results.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+import sympy
+
+from exactcards.exact.assumptions import Assumption, OutsideRange
+
+_TIDYING = frozenset(["apart", "cancel", "collect", "doit", "expand", "factor", "simplify", "together"])
+
+
+class Guarded:
+    """Make one with `guarded`.
+
+    >>> from exactcards.exact.assumptions import NotZero
+    >>> p = sympy.Symbol("p")
+    >>> chance = guarded(1 - p, [NotZero(p)])
+    >>> chance == 1 - p, (2 * chance).subs(p, 1)
+    (True, 0)
+    >>> (2 * chance).subs(p, 0)
+    Traceback (most recent call last):
+    exactcards.exact.assumptions.OutsideRange: the formula holds only if p is not 0; ...
+    """
+
+    _op_priority = 20  # above that of other expressions, which then leave each operator to this one
+    __sympy__ = None  # so that sympify calls _sympy_
+    _plain: sympy.Expr
+    _assumed: frozenset[Assumption]
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in _OWN:
+            return object.__getattribute__(self, name)
+        found = getattr(self._plain, name)
+        return (lambda *args, **named: guarded(found(*args, **named), self._assumed)) if name in _TIDYING else found
+
+    def _sympy_(self) -> sympy.Expr:
+        return self._plain
+
+    def __reduce_ex__(self, _: object) -> tuple[Any, ...]:
+        return guarded, (self._plain, self._assumed)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._plain == plain(other))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self._plain)
+
+    def subs(self, *args: Any, **options: Any) -> Any:
+        """Return what sympy's ``subs`` does, or raise if the values break an assumption."""
+        pairs = [args] if len(args) == 2 else list(args[0].items() if isinstance(args[0], Mapping) else args[0])
+        as_given = dict if isinstance(args[0], Mapping) else list
+        result = self._plain.subs(as_given(pairs), **options)
+        if result is sympy.nan:
+            return result
+        # In floats 1 - 0.7 - 0.3 is not 0, and 52.0 is not whole.
+        exactly = [(old, sympy.nsimplify(new, rational=True) if _is_float(new) else new) for old, new in pairs]
+        assumed = sorted(self._assumed, key=sympy.default_sort_key)
+        left = [condition.subs(as_given(exactly), **options) for condition in assumed]
+        if sympy.false in left:
+            broken = assumed[left.index(sympy.false)]
+            raise OutsideRange.of(broken.demand.format(broken.args[0]))
+        return guarded(result, [condition for condition in left if condition is not sympy.true])
+
+    def evalf(self, *args: Any, **options: Any) -> Any:
+        left = assumptions_of(self.subs(options["subs"])) if options.get("subs") else self._assumed
+        return guarded(self._plain.evalf(*args, **options), left)
+
+    n = evalf
+
+
+def _is_float(value: object) -> bool:
+    return isinstance(value, float | sympy.Float)
+
+
+def _passing_on(operation: Callable[..., Any], *, reflected: bool = False) -> Callable[..., Any]:
+    def method(*operands: Any) -> Any:
+        result = operation(*map(plain, operands[::-1] if reflected else operands))
+        return guarded(result, assumptions_of(*operands))
+
+    return method
+
+
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
+    setattr(Guarded, f"__r{_name}__", _passing_on(getattr(operator, _name), reflected=True))
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "neg", "abs", "lt", "le", "gt", "ge"):
+    setattr(Guarded, f"__{_name}__", _passing_on(getattr(operator, _name)))
+_OWN = frozenset([*vars(Guarded), "_plain", "_assumed"])
+
+
+@cache
+def _guarded_class(base: type) -> Any:
+    # This skips the metaclass's __init__, which for the class of 1 would put the new one in the place of sympy.S.One.
+    return type.__new__(type(base), base.__name__, (Guarded, base), {})
+
+
+def guarded(value: Any, assumed: Iterable[Assumption]) -> Any:
+    """Return a number or formula with some more assumptions. Any other value is returned as it is."""
+    assumed = assumptions_of(value).union(assumed)
+    if not (assumed and (type(value) is int or isinstance(value, sympy.Expr))):
+        return value
+    formula = sympy.S(value)
+    made = object.__new__(_guarded_class(formula.__class__))
+    made._plain, made._assumed = formula, assumed
+    return made
+
+
+def plain(value: Any) -> Any:
+    """Return a value without its guard."""
+    return value._plain if isinstance(value, Guarded) else value
+
+
+def assumptions_of(*values: object) -> frozenset[Assumption]:
+    """Return the assumptions of all the guarded ones among some values."""
+    return frozenset[Assumption]().union(*(value._assumed for value in values if isinstance(value, Guarded)))

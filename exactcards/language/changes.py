@@ -1,0 +1,78 @@
+"""Changing a value in place: ``+=`` and its kin, and assigning or deleting an item."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from typing import Any
+
+from exactcards.cards.bag import Bag
+from exactcards.cards.shuffled import ShuffledPile
+from exactcards.language import operators
+from exactcards.language.values import SortedSet, as_key, items, kind
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
+
+CHANGEABLE = (list, dict, Counter, SortedSet, Bag, ShuffledPile)
+
+# While a game is explored, this has the name of each value that was made outside it, by the value's id.
+made_outside: ContextVar[Mapping[int, str]] = ContextVar("made outside", default={})  # noqa: B039
+
+
+def require_changeable(value: object) -> None:
+    """Raise unless a value may be changed in place."""
+    if type(value) not in CHANGEABLE:
+        copy = "dict(...)" if isinstance(value, Mapping) else "list(...)"
+        raise ExactCardsError(f"this is {kind(value)} that cannot be changed; change a copy, made with {copy}")
+    if name := made_outside.get().get(id(value)):
+        raise cannot_change(name)
+
+
+def cannot_change(name: str) -> ExactCardsError:
+    return ExactCardsError(
+        f"a game may not change {name}, which was made outside it; make it inside the function, or change a copy"
+    )
+
+
+def _item(container: Any, key: object, change: Callable[[Any], None]) -> None:
+    require_changeable(container)
+    if isinstance(container, dict):
+        change(as_key(key))
+    elif isinstance(container, list):
+        try:
+            change(key)
+        except (IndexError, TypeError):
+            raise ExactCardsError(f"{shown(key)} is no index into {len(container)} items, counted from 0") from None
+    else:
+        raise ExactCardsError(f"{kind(container)} cannot be indexed")
+    meter().states(len(container), "items")
+
+
+def assign_item(container: Any, key: object, value: object) -> None:
+    value = list(items(value)) if isinstance(key, slice) else value
+    _item(container, key, lambda key: container.__setitem__(key, value))
+
+
+def delete_item(container: Any, key: object) -> None:
+    operators.subscript(container, key)  # raises if there is no such item
+    _item(container, key, lambda key: container.__delitem__(key))
+
+
+def in_place(op: type[ast.operator], target: Any, value: object) -> Any:
+    """Return what ``target op= value`` assigns. As in Python, every other name for a list sees the change."""
+    if type(target) not in CHANGEABLE:
+        return operators.BINARY[op](target, value)
+    require_changeable(target)
+    if type(target) is list and op is ast.Add:
+        target.extend(items(value))
+        meter().states(len(target), "items")
+        return target
+    result = operators.BINARY[op](target, value)
+    if isinstance(target, Bag):
+        target.held = result.held
+    elif isinstance(target, list):
+        target[:] = result
+    else:
+        target.clear()
+        target.update(result)
+    return target

@@ -1,0 +1,146 @@
+"""Functions made with `def`, and the lambdas inside them. They bind names as Python does."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from exactcards.language import library
+from exactcards.language.changes import CHANGEABLE
+from exactcards.language.compiler import TOP, Scope
+from exactcards.language.instructions import Linker, run
+from exactcards.language.scopes import FunctionNode, parameters, values_in
+from exactcards.language.values import listed_if_lazy
+from exactcards.runtime.errors import ExactCardsError, suggestion
+
+if TYPE_CHECKING:
+    from exactcards.language.function_compiler import FunctionCompiler
+
+UNSET = object()  # the value of a variable that has none yet
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    """Holds a variable that an inner function shares with the one around it."""
+
+    value: Any = UNSET
+
+    def assign(self, value: object) -> None:
+        self.value = value
+
+
+class Definition:
+    """The compiled text of a function."""
+
+    def __init__(self, node: FunctionNode, compiler: "FunctionCompiler") -> None:
+        self.node, self.compiler, self.source = node, compiler, compiler.source
+        self.name = getattr(node, "name", "a lambda")
+        self.body: list[ast.stmt] = (
+            node.body if isinstance(node, ast.FunctionDef) else [ast.copy_location(ast.Return(node.body), node)]
+        )
+        scopes = compiler.scopes
+        self.parameters = {arg.arg: scopes.local[arg] for arg in parameters(node)}
+        self.positional = [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
+        self.rest = node.args.vararg.arg if node.args.vararg else None
+        self.captured = [local for local in scopes.own[node] if local.captured]
+        self.free = scopes.free[node]
+        if node.args.kwarg or getattr(node, "decorator_list", None):
+            what = "**" + node.args.kwarg.arg if node.args.kwarg else "a decorator"
+            fault = ExactCardsError(f"{what} is not part of the query language; write a plain function")
+            raise self.source.blame(fault, node.lineno, self.name)
+        self.entry = Linker(compiler, self.name).entry(self.body)
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Function:
+    """A definition with the values that it needs: its defaults, a cell for each free variable, and its globals."""
+
+    definition: Definition
+    defaults: tuple[tuple[str, Any], ...]
+    cells: tuple[Cell, ...]
+    names: Mapping[str, Any]
+
+    def __repr__(self) -> str:
+        return f"<the function {self.definition.name}>"
+
+    def __call__(self, *args: object, **named: object) -> Any:
+        """Return the value of a call from outside any `def`, where an iterator is a list."""
+        return listed_if_lazy(self.run(*args, **named))
+
+    def run(self, /, *args: object, **named: object) -> Any:
+        definition = self.definition
+        return run(definition.entry, self.scope_for(args, named), definition.source, definition.name)
+
+    def as_it_is_now(self) -> "Function":
+        """Return the function with the present values of the names that it uses, since it may be called later."""
+        names = separate(self.names) if isinstance(self.names, dict) else self.names
+        return replace(self, names=names, cells=tuple(Cell(cell.value) for cell in self.cells))
+
+    def values_used(self, seen: set[ast.AST]) -> Iterator[object]:
+        return values_in(self.definition.node, self.names.get, seen)
+
+    def scope_for(self, args: Sequence[object], named: Mapping[str, object]) -> Scope:
+        """Return the variables at the start of a call."""
+        definition = self.definition
+        given = dict(zip(definition.positional, args, strict=False))
+        if named or definition.rest or not len(args) == len(given) == len(definition.parameters):
+            given = self._completed(given, args, named)
+        scope: Scope = {definition.parameters[name]: value for name, value in given.items()}
+        for local in definition.captured:
+            scope[local] = Cell(scope.get(local, UNSET))
+        scope.update(zip(definition.free, self.cells, strict=True))
+        scope[TOP] = self.names
+        return scope
+
+    def _completed(self, given: dict[str, Any], args: Sequence[object], named: Mapping[str, object]) -> dict[str, Any]:
+        definition = self.definition
+        call = f"{definition.name}({', '.join(definition.parameters)})"
+        if definition.rest:
+            given[definition.rest] = tuple(args[len(given) :])
+        elif len(args) > len(given):
+            raise ExactCardsError(f"{call} was called with {len(args)} values, which is too many")
+        for name in named:
+            if name in given:
+                raise ExactCardsError(f"{call} was given {name} twice")
+            if name not in definition.parameters:
+                raise ExactCardsError(f"{call} has no parameter {name}; {suggestion(name, definition.parameters)}")
+        given = dict(self.defaults) | given | dict(named)
+        if missing := [name for name in definition.parameters if name not in given]:
+            raise ExactCardsError(f"{call} was called without {' and '.join(missing)}")
+        return given
+
+
+def global_value(names: Mapping[str, Any], name: str) -> Any:
+    """Return what a global name stands for, or UNSET."""
+    value = names.get(name, UNSET)
+    return library.look_up(name) if value is UNSET and name in library.NAMES else value
+
+
+def separate(scope: Mapping[Any, Any]) -> Scope:
+    """Return a copy of a query's names, in which nothing that is assigned or changed affects the original."""
+    new: Scope = {}
+    copies: dict[int, Any] = {}
+
+    def copied(value: Any) -> Any:
+        kind = type(value)
+        if id(value) in copies:
+            return copies[id(value)]
+        if kind is tuple:
+            return copies.setdefault(id(value), tuple(map(copied, value)))
+        if kind not in (*CHANGEABLE, Function, Cell):
+            return value
+        made = copies[id(value)] = copy(value)
+        if kind is list:
+            made[:] = map(copied, value)
+        elif kind is dict:
+            made.update({key: copied(item) for key, item in value.items()})
+        elif kind is Cell:
+            made.value = copied(value.value)
+        elif kind is Function:
+            made.defaults, made.cells = copied(value.defaults), copied(value.cells)
+            made.names = new if value.names is scope else value.names
+        return made
+
+    new.update({name: copied(value) for name, value in scope.items()})
+    return new

@@ -1,0 +1,207 @@
+"""The names that every query knows. A model is imported when a query first names it."""
+
+import ast
+import re
+from collections.abc import Callable, Mapping
+from functools import cmp_to_key, reduce
+from typing import Any
+
+import sympy
+
+import exactcards
+from exactcards.exact import arithmetic, cancelling, certain, elementary
+from exactcards.exact.digits import is_real
+from exactcards.exact.exact import exact, from_fraction, is_rational, to_fraction, whole
+from exactcards.exact.field import add_up
+from exactcards.exact.guarded import assumptions_of, guarded, plain
+from exactcards.exact.identity import simplest
+from exactcards.language import iterators, operators
+from exactcards.language.f_strings import formatted
+from exactcards.language.values import SortedSet, as_key, is_number, items, kind, length, on_formulas, taken
+from exactcards.questions import variables
+from exactcards.questions.alphabetical import watched
+from exactcards.questions.domains import Ranked
+from exactcards.questions.ranked_text import RankedText, ranked
+from exactcards.questions.user_functions import truth
+from exactcards.questions.variables import Variable
+from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.limits import meter
+
+# These read or write files, or govern how a query is run.
+_ONLY_IN_PYTHON = {"ExactCardsError", "budget", "check", "evaluate", "method", "table"}
+_SYMBOL = re.compile(r"([^\W\d]\w*?)(?:([0-9]{0,3}):([0-9]{1,3}))?")
+_less = operators.COMPARISONS[ast.Lt]
+
+
+def _symbols(names: str) -> Any:
+    found: list[sympy.Symbol] = []
+    for word in names.replace(",", " ").split() if isinstance(names, str) else ():
+        match = _SYMBOL.fullmatch(word)
+        if not match:
+            raise ExactCardsError(f"{shown(word)} cannot name a symbol; use letters and digits, as in symbols('x y')")
+        stem, first, stop = match.groups()
+        found += [sympy.Symbol(f"{stem}{i}") for i in (range(int(first or 0), int(stop)) if stop else [""])]
+    if not found:
+        raise ExactCardsError(f"symbols takes names as text, as in symbols('x y'), not {shown(names)}")
+    return found[0] if len(found) == 1 and not set(names) & set(",:") else tuple(found)
+
+
+def _formula(function: Callable[[Any], object], name: str) -> Callable[[Any], Any]:
+    def apply(formula: object) -> Any:
+        if not is_number(formula):
+            raise ExactCardsError(f"{name} takes a formula, not {shown(formula)}; write it without quotes")
+        return function(exact(formula))
+
+    return apply
+
+
+def _elementary(function: Callable[..., object], name: str) -> Callable[..., Any]:
+    """Return a function such as sqrt, made to take a number, a formula or a random variable."""
+
+    def apply(value: object, *more: object) -> Any:
+        if type(value) is Variable:
+            return variables.as_number(value).map(lambda outcome: apply(outcome, *more))
+        for number in (value, *more):
+            if not is_number(number):
+                raise ExactCardsError(f"{name} takes a number or a formula, not {kind(number)}")
+        if len(more) >= function.__code__.co_argcount:
+            raise ExactCardsError(f"{name} was given too many arguments")
+        result = on_formulas(function, *(exact(plain(taken(number)) + 0) for number in (value, *more)))
+        return taken(guarded(result, assumptions_of(value, *more)))
+
+    return apply
+
+
+def _product(values: Any, *, start: object = 1) -> Any:
+    return reduce(operators.multiply, items(values), start)
+
+
+def _sum(values: Any, start: object = 0) -> Any:
+    values = [start, *items(values)]
+    if all(isinstance(value, int) for value in values):
+        return sum(values)
+    if any(type(value) is Variable for value in values):
+        return variables.summed((value, 1) for value in values)
+    if assumptions_of(*values):
+        return reduce(operators.add, values)
+    if all(map(is_rational, values)):
+        meter().bits(sum({value.denominator: value.denominator.bit_length() for value in values}.values()) // 8)
+        return from_fraction(add_up(map(to_fraction, values)))
+    if all(map(is_number, values)):
+        return on_formulas(lambda *parts: exact(sympy.Add(*parts), "the sum"), *map(exact, values))
+    return reduce(operators.add, values[1:] if type(start) is int and not start else values)
+
+
+def _sorted(values: Any, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> list[Any]:
+    gauge, values = meter(), list(items(values))
+    keys = ranked([key(value) for value in values] if key else values)
+    if set(map(type, keys)) in ({int}, {str}, {RankedText}):
+        return [values[i] for i in sorted(range(len(values)), key=keys.__getitem__, reverse=bool(reverse))]
+
+    def order(i: int, j: int) -> int:
+        gauge.tick()
+        return -1 if _less(keys[i], keys[j]) else 0
+
+    return [values[i] for i in sorted(range(len(values)), key=cmp_to_key(order), reverse=bool(reverse))]
+
+
+def _extreme(op: str) -> Callable[..., Any]:
+    def extreme(*values: object, key: Callable[[Any], object] | None = None, **default: object) -> Any:
+        if default.keys() - {"default"}:
+            raise ExactCardsError(f"{op} takes only key= and default=")
+        if len(values) == 1 and type(values[0]) is Variable:
+            item = values[0]._domain.item
+            by = list(item.values).index if key is None and isinstance(item, Ranked) else key
+            found = values[0].map(lambda parts: extreme(parts, key=by, **default))
+            return Variable(found._node, item, found._sources) if item and not default else found
+        options: list[Any] = list(items(values[0]) if len(values) == 1 else values)
+        if not options and not default:
+            raise ExactCardsError(f"{op} has nothing to choose from; give default=")
+        if key is None and options and set(map(type, options)) == {int}:
+            return max(options) if op == "max" else min(options)
+        if key is None and any(type(option) is Variable for option in options):
+            return variables.extreme(op, options)
+        return _sorted(options, key=key, reverse=op == "max")[0] if options else default["default"]
+
+    return extreme
+
+
+def _abs(value: Any) -> Any:
+    if type(value) is not Variable and not is_number(value):
+        raise ExactCardsError(f"abs takes a number, not {shown(value)}")
+    return (-value if certain.sign(value) < 0 else value) if is_real(value) else abs(value)
+
+
+def _dict(pairs: object = (), /, **named: object) -> dict[Any, Any]:
+    entries = pairs.items() if isinstance(pairs, Mapping) else items(pairs)
+    return {as_key(key): value for key, value in entries} | named
+
+
+def _int(value: Any = 0) -> Any:
+    if type(value) is Variable:
+        return value.map(_int)
+    if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]+\s*", value):
+        return exact(value)
+    if not (is_rational(value) or is_real(value)):
+        raise ExactCardsError(f"int takes a number, an event or whole digits as text, not {shown(value)}")
+    return int(value) if is_rational(value) else certain.sign(value) * certain.floor(_abs(value))
+
+
+def _range(*limits: object) -> range:
+    return range(*(whole(limit, "a limit of range", None) if type(limit) is not int else limit for limit in limits))
+
+
+_BUILT_IN: dict[str, Any] = {
+    "symbols": _symbols,
+    "oo": sympy.oo,
+    "binomial": arithmetic.binomial,
+    "factorial": arithmetic.factorial,
+    "factor": _formula(cancelling.factored, "factor"),
+    "simplify": _formula(simplest, "simplify"),
+    "sqrt": _elementary(elementary.sqrt, "sqrt"),
+    "log": _elementary(elementary.log, "log"),
+    "exp": _elementary(elementary.exp, "exp"),
+    "floor": _elementary(elementary.floor, "floor"),
+    "ceil": _elementary(elementary.ceil, "ceil"),
+    "harmonic": _elementary(elementary.harmonic, "harmonic"),
+    "round": _elementary(elementary.round_to, "round"),
+    "sum": _sum,
+    "prod": _product,
+    "min": _extreme("min"),
+    "max": _extreme("max"),
+    "abs": _abs,
+    "any": lambda values: operators.combined("or", items(values), "any"),
+    "all": lambda values: operators.combined("and", items(values), "all"),
+    "len": lambda value: value.map(len) if type(value) is Variable else length(value),
+    "range": _range,
+    "zip": iterators.zipped,
+    "enumerate": lambda values, start=0: iterators.numbered(values, whole(start, "the start", None)),
+    "dict": _dict,
+    "list": lambda values=(): list(items(values)),
+    "tuple": lambda values=(): tuple(items(values)),
+    "sorted": watched(_sorted),
+    "reversed": lambda values: iterators.Stream(iterators.start(values, backward=True)),
+    "set": lambda values=(): SortedSet(items(values)),
+    "int": _int,
+    "bool": lambda value=False: truth(value),
+    "str": lambda value="": formatted(value, ""),
+    "divmod": lambda a, b: (operators.BINARY[ast.FloorDiv](a, b), operators.BINARY[ast.Mod](a, b)),
+}
+NAMES: dict[str, None] = dict.fromkeys(
+    [*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN]
+)
+WITHOUT_EFFECT = set(NAMES) - {"roll", "choose"}
+# A lambda may use a name that its query assigns only later, as when it calls itself. Stored queries do that with
+# names that have been added here since the first release, so only these come before the query's own.
+FIRST_NAMES = frozenset(
+    """E P abs all any binomial chain deal deal_until dict distribution dominion enumerate factor factorial guess len
+    list lottery max min never oo race range set_formula set_pack simplify sorted sum symbols tuple variance ways where
+    zip""".split()  # noqa: SIM905
+)
+
+
+def look_up(name: str) -> Any:
+    """Return what one of NAMES stands for."""
+    if name not in _BUILT_IN:
+        _BUILT_IN[name] = getattr(exactcards, name)
+    return _BUILT_IN[name]

@@ -1,0 +1,89 @@
+"""Rewriting a comprehension that draws, rolls or chooses as a loop.
+
+The items so far are part of the state. So where they go straight into a function such as `sum` or `sorted`, only as
+much is kept as that needs: ``sum(roll(die) for _ in range(10))`` has a few hundred states, not 6**10.
+"""
+
+import ast
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from exactcards.cards.bag import bag
+from exactcards.language import library
+from exactcards.language.compiler import Apply
+from exactcards.language.function_compiler import FunctionCompiler
+from exactcards.language.values import SortedSet, as_key
+from exactcards.runtime.errors import ExactCardsError
+
+Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+def _loops(node: Comprehension, body: list[ast.stmt], compiler: FunctionCompiler, *, breaks: bool = False) -> ast.stmt:
+    """Return a comprehension's loops around a body. If that `breaks`, its `break` leaves them all."""
+    if any(local.captured for local in compiler.scopes.own[node]):
+        raise ExactCardsError("a lambda cannot keep the variable of a comprehension that draws; write a `for` loop")
+    for loop in reversed(node.generators):
+        for test in reversed(loop.ifs):
+            body = [ast.If(test, body, [])]
+        if breaks and loop is not node.generators[0]:
+            body = [ast.For(loop.target, loop.iter, body, [ast.Continue()]), ast.Break()]
+        else:
+            body = [ast.For(loop.target, loop.iter, body, [])]
+    return body[0]
+
+
+def _gathered(
+    node: Comprehension, keep: Callable[[list[Any]], Any], compiler: FunctionCompiler, before: list[ast.stmt]
+) -> ast.expr:
+    """Return the list of a comprehension's items, of which `keep` has picked what matters after each."""
+    so_far, variable = compiler.temporary(ast.unparse(node))
+    item = ast.Tuple([node.key, node.value], ast.Load()) if isinstance(node, ast.DictComp) else node.elt
+    add = ast.Assign([variable], Apply(lambda found, new: keep([*found, new]), so_far, item))
+    before += [ast.Assign([variable], ast.List([], ast.Load())), _loops(node, [add], compiler)]
+    return so_far
+
+
+def _distinct(found: list[Any]) -> list[Any]:
+    return list(SortedSet(found))
+
+
+def as_loop(node: Comprehension, compiler: FunctionCompiler, before: list[ast.stmt]) -> ast.expr:
+    """Add the statements that work out a comprehension to `before`, and return the expression for its value."""
+    if isinstance(node, ast.SetComp):
+        return Apply(SortedSet, _gathered(node, _distinct, compiler, before))
+    if isinstance(node, ast.DictComp):
+        return Apply(lambda pairs: {as_key(k): v for k, v in pairs}, _gathered(node, list, compiler, before))
+    return _gathered(node, list, compiler, before)
+
+
+_KEPT_FOR: dict[Any, Callable[[list[Any]], list[Any]]] = {
+    library.look_up("sorted"): library.look_up("sorted"),
+    library.look_up("min"): lambda found: [library.look_up("min")(found)],
+    library.look_up("max"): lambda found: [library.look_up("max")(found)],
+    library.look_up("any"): lambda found: [library.look_up("any")(found)],
+    library.look_up("all"): lambda found: [library.look_up("all")(found)],
+    library.look_up("set"): _distinct,
+    bag: lambda found: bag(found).contents.cards(),
+}
+
+
+def folded(call: ast.Call, function: object, compiler: FunctionCompiler, before: list[ast.stmt]) -> ast.expr | None:
+    """Do what `as_loop` does for a call such as ``sum(... for ...)``, or return None if it is no such call."""
+    (node,) = call.args
+    options = [(keyword.arg, type(keyword.value)) for keyword in call.keywords]
+    if not isinstance(node, ast.ListComp | ast.GeneratorExp) or options not in ([], [("reverse", ast.Constant)]):
+        return None
+    value, variable = compiler.temporary(ast.unparse(call))
+    is_any = function is library.look_up("any")
+    if function is library.look_up("sum") and not options:
+        add = ast.Assign([variable], ast.BinOp(value, ast.Add(), node.elt))
+        before += [ast.Assign([variable], ast.Constant(0)), _loops(node, [add], compiler)]
+    elif isinstance(node, ast.GeneratorExp) and (is_any or function is library.look_up("all")) and not options:
+        decides = node.elt if is_any else ast.UnaryOp(ast.Not(), node.elt)
+        stop = ast.If(decides, [ast.Assign([variable], ast.Constant(is_any)), ast.Break()], [])
+        before += [ast.Assign([variable], ast.Constant(not is_any)), _loops(node, [stop], compiler, breaks=True)]
+    elif function in _KEPT_FOR:
+        return ast.Call(call.func, [_gathered(node, _KEPT_FOR[function], compiler, before)], call.keywords)
+    else:
+        return None
+    return value

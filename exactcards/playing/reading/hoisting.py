@@ -1,0 +1,211 @@
+"""Rewriting a function so that each call at which a game may pause is a statement of its own.
+
+``right += choose(kinds) == deck.draw()`` becomes ``a = choose(kinds); b = deck.draw(); right += a == b``. Everything
+is still worked out in Python's order, and only if Python would. Each rewriting here goes one level deep: the linker
+meets the new statements in turn, and rewrites them again.
+"""
+
+import ast
+from collections.abc import Callable
+from copy import copy
+from typing import Any, TypeVar
+
+from exactcards.language.functions import Definition
+from exactcards.language.instructions import Instruction, Kind, Linker
+from exactcards.language.scopes import COMPREHENSIONS, own_nodes
+from exactcards.playing.reading.callees import Callees
+from exactcards.playing.reading.comprehensions import as_loop, folded
+
+Node = TypeVar("Node", bound=ast.AST)
+
+_TOO_DEEP = "draw, roll or choose in a statement before this one"
+
+
+def target_and_call(instruction: Instruction) -> tuple[ast.expr, ast.Call]:
+    """Return the target and the call of an instruction of the kind CALL."""
+    node = instruction.node
+    assert isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
+    return node.targets[0], node.value
+
+
+def _with_operands(node: Node, change: Callable[[ast.expr], ast.expr]) -> Node:
+    """Return a node with each expression directly below it changed, in the order in which Python works them out."""
+
+    def part(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(part, value))
+        if isinstance(value, ast.Starred):  # the items are taken at this moment, not when they are passed on
+            return ast.Starred(change(ast.List([value], ast.Load())), ast.Load())
+        is_method = isinstance(value, ast.Attribute) and value is getattr(node, "func", None)
+        if is_method or isinstance(value, ast.keyword | ast.Slice | ast.FormattedValue):
+            return _with_operands(value, change)
+        return change(value) if isinstance(value, ast.expr) else value
+
+    new = copy(node)
+    if isinstance(node, ast.Dict):
+        entries = [(part(key), part(value)) for key, value in zip(node.keys, node.values, strict=True)]
+        vars(new).update(keys=[key for key, _ in entries], values=[value for _, value in entries])
+    elif isinstance(node, ast.List) and len(node.elts) == 1 and isinstance(starred := node.elts[0], ast.Starred):
+        vars(new).update(elts=[ast.Starred(change(starred.value), ast.Load())])
+    else:
+        vars(new).update({field: part(value) for field, value in ast.iter_fields(node)})
+    return new
+
+
+class HoistingLinker(Linker):
+    """Links a function for a game. Each method that rewrites adds statements to `before`, and returns what is left."""
+
+    def __init__(self, definition: Definition, callees: Callees) -> None:
+        super().__init__(definition.compiler, definition.name)
+        self._definition, self._callees, self._scopes = definition, callees, definition.compiler.scopes
+        walruses = [node for node in own_nodes(definition.body) if isinstance(node, ast.NamedExpr)]
+        self._assigned_in_expressions = {self._scopes.local.get(node.target) for node in walruses}
+
+    def _pauses(self, node: ast.AST) -> bool:
+        """Return whether a node must be rewritten. A ``:=`` is too, so that only statements assign."""
+        return any(
+            isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and self._callees.may_pause(part))
+            for part in own_nodes([node])
+        )
+
+    def branch(self, test: ast.expr, yes: Instruction, no: Instruction) -> Instruction:
+        """Test each part of an `and` or an `or` by itself. It reads fewer variables, so is more often looked up."""
+        match test:
+            case ast.UnaryOp(ast.Not(), operand):
+                return self.branch(operand, no, yes)
+            case ast.BoolOp(op, [first, *others]):
+                rest = self.branch(ast.BoolOp(op, others) if others[1:] else others[0], yes, no)
+                return self.branch(first, rest, no) if isinstance(op, ast.And) else self.branch(first, yes, rest)
+        before: list[ast.stmt] = []
+        last = super().branch(self._rewritten(test, before), yes, no)
+        return self.link(before, last)
+
+    def returning(self, value: ast.expr) -> Instruction:
+        if not self._pauses(value):
+            return super().returning(value)
+        if isinstance(value, ast.IfExp):
+            return self.branch(value.test, self.returning(value.body), self.returning(value.orelse))
+        before: list[ast.stmt] = []
+        last = super().returning(self._rewritten(value, before))
+        return self.link(before, last)
+
+    def simple(self, node: ast.stmt, after: Instruction) -> Instruction:
+        if parts := self._one_by_one(node):
+            return self.link(parts, after)
+        if not self._pauses(node):
+            return super().simple(node, after)
+        before: list[ast.stmt] = []
+        match node:
+            case ast.Assign([target], ast.Call() as call) if self._is_variables(target) and self._callees.may_pause(
+                call
+            ):
+                call = self._with_plain_operands(call, before)
+                code = self.compiler.call_parts(call)
+                return self.link(before, Instruction(Kind.CALL, ast.Assign([target], call), self.line, code, [after]))
+            case ast.Assign(targets, value) if not any(map(self._pauses, targets)):
+                node = ast.Assign(targets, self._rewritten(value, before))
+            case ast.Assign([ast.Subscript() as target], value):
+                value = self._saved(value, before)
+                node = ast.Assign([self._with_plain_operands(target, before)], value)
+            case ast.AugAssign(target, op, value) if self._is_steady(target):
+                node = ast.AugAssign(target, op, self._rewritten(value, before))
+            case ast.AugAssign(ast.Name() | ast.Subscript() as target, op, value):
+                if isinstance(target, ast.Subscript):
+                    target = _with_operands(target, lambda operand: self._saved(operand, before))
+                old, new = self.compiler.temporary(ast.unparse(node.target))
+                before += [ast.Assign([new], self._read(target)), ast.AugAssign(new, op, value)]
+                node = ast.Assign([target], old)
+            case ast.Expr(ast.Call() as call) if self._callees.may_pause(call):
+                return self.simple(ast.Assign([self.compiler.temporary("unused")[1]], call), after)
+            case ast.Expr(value):
+                node = ast.Expr(self._rewritten(value, before))
+            case _:
+                raise self.compiler.refusal(node, _TOO_DEEP)
+        last = super().simple(node, after)
+        return self.link(before, last)
+
+    def _one_by_one(self, node: ast.stmt) -> list[ast.stmt]:
+        """Return ``a, b = a + 1, 0`` as two statements, each of which reads less; or none, if that would differ."""
+        match node:
+            case ast.Assign([ast.Tuple(targets) as target], ast.Tuple(values)) if len(targets) == len(values):
+                variables = [self._scopes.local.get(part) for part in targets]
+                is_read_later = any(
+                    self._scopes.local.get(part, 0) in variables[:place]
+                    for place, value in enumerate(values)
+                    for part in ast.walk(value)
+                )
+                is_spread = any(isinstance(value, ast.Starred) for value in values)
+                if self._is_variables(target) and not is_read_later and not is_spread:
+                    return [ast.Assign([part], value) for part, value in zip(targets, values, strict=True)]
+        return []
+
+    def _is_variables(self, target: ast.expr) -> bool:
+        """Return whether assigning to a target reads nothing."""
+        names = [self._scopes.local.get(part) for part in getattr(target, "elts", [target])]
+        return all(local and not local.captured for local in names)
+
+    def _is_steady(self, node: ast.expr) -> bool:
+        """Return whether an expression has the same value after any call as before it."""
+        if isinstance(node, ast.Name):
+            local = self._scopes.local.get(node)
+            return local is None or not (local.captured or local in self._assigned_in_expressions)
+        return isinstance(node, ast.Constant | ast.Lambda) and not self._pauses(node)
+
+    def _read(self, target: ast.Name | ast.Subscript) -> ast.expr:
+        """Return the expression that reads what a target assigns."""
+        node = copy(target)
+        node.ctx = ast.Load()
+        if target in self._scopes.local:
+            self._scopes.local[node] = self._scopes.local[target]
+        return node
+
+    def _saved(self, node: ast.expr, before: list[ast.stmt]) -> ast.expr:
+        if self._is_steady(node):
+            return node
+        value, variable = self.compiler.temporary(ast.unparse(node))
+        before.append(ast.Assign([variable], node))
+        return value
+
+    def _with_plain_operands(self, node: Node, before: list[ast.stmt]) -> Node:
+        """Save each operand in a variable, as far as the last one that may pause."""
+        operands: list[ast.expr] = []
+        _with_operands(node, lambda operand: operands.append(operand) or operand)  # type: ignore[func-returns-value]
+        to_save = iter(any(map(self._pauses, operands[place:])) for place in range(len(operands)))
+        return _with_operands(node, lambda operand: self._saved(operand, before) if next(to_save) else operand)
+
+    def _rewritten(self, node: ast.expr, before: list[ast.stmt]) -> ast.expr:
+        """Return an expression that does not pause, and has a node's value once the statements `before` have run."""
+        if not self._pauses(node):
+            return node
+        value, variable = self.compiler.temporary(ast.unparse(node))
+
+        def becomes(result: ast.expr) -> ast.stmt:
+            return ast.Assign([variable], result)
+
+        match node:
+            case ast.NamedExpr(target, result):
+                before.append(ast.Assign([target], result))
+                return self._read(target)
+            case ast.Lambda():
+                raise self.compiler.refusal(node, _TOO_DEEP)
+            case ast.IfExp(test, body, otherwise):
+                before.append(ast.If(test, [becomes(body)], [becomes(otherwise)]))
+            case ast.BoolOp(op, [first, *others]):
+                goes_on = value if isinstance(op, ast.And) else ast.UnaryOp(ast.Not(), value)
+                rest = ast.BoolOp(op, others) if others[1:] else others[0]
+                before += [becomes(first), ast.If(goes_on, [becomes(rest)], [])]
+            case ast.Compare(left, [op, *ops], [middle, *others]) if ops:
+                left, middle = self._saved(left, before), self._saved(middle, before)
+                links: list[ast.expr] = [ast.Compare(left, [op], [middle]), ast.Compare(middle, ops, others)]
+                before.append(becomes(ast.BoolOp(ast.And(), links)))
+            case ast.Call() if self._callees.may_pause(node):
+                before.append(becomes(node))
+            case ast.Call(function, [comprehension]) if isinstance(comprehension, COMPREHENSIONS) and (
+                fold := folded(node, self._callees.callee(function), self._definition.compiler, before)
+            ):
+                return fold
+            case _ if isinstance(node, COMPREHENSIONS):
+                return as_loop(node, self._definition.compiler, before)
+            case _:
+                return self._with_plain_operands(node, before)
+        return value

@@ -1,0 +1,78 @@
+"""`roll` and `choose`. A game stops at each and follows every outcome. Only a replay runs them as ordinary code."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from math import lcm
+from typing import Any
+
+from exactcards.cards.bag import Cards
+from exactcards.cards.shuffled import replaying
+from exactcards.exact.exact import amount, is_rational
+from exactcards.exact.field import Scalar, scalar
+from exactcards.language import library
+from exactcards.language.values import is_number, items, taken
+from exactcards.playing.reading.results import as_label
+from exactcards.runtime.errors import ExactCardsError, shown
+
+_DICE = re.compile(r"[0-9]*[dD][0-9]+([-+][0-9]+)?")  # such as 2d6, which is not meant as three letters
+
+
+class _Unsaid:
+    def __repr__(self) -> str:
+        return "<not given>"
+
+
+UNSAID = _Unsaid()
+
+
+def is_everything(seeing: object) -> bool:
+    """Return whether a choice was given ``seeing=all``, in Python or in a query."""
+    return seeing is all or seeing is library.look_up("all")
+
+
+def roll(outcomes: Iterable[Any] | Mapping[Any, object]) -> Any:
+    """In a game, give one of a list of outcomes, all alike, or one of a mapping from outcome to weight."""
+    replay, weighted = replaying("roll"), weighted_outcomes(outcomes)
+    if not all(type(weight) is int for weight, _ in weighted):
+        raise ExactCardsError("in a card's effect, the weights of roll must be numbers")
+    return weighted[replay.chance([(weight, place) for place, (weight, _) in enumerate(weighted)])][1]
+
+
+def choose(options: Iterable[Any], seeing: object = UNSAID) -> Any:
+    """In a game, give the best of some options. The player sees them and the value `seeing`, which may be `all`."""
+    replay, (labelled, _) = replaying("choose"), labelled_options(options)
+    if seeing is not UNSAID and not is_everything(seeing):
+        raise ExactCardsError("a choice in a card's effect sees all but the order of the deck; drop seeing=")
+    labels = [label for label, _ in labelled]
+    firsts = [labels.index(label) for label in dict.fromkeys(labels)]
+    return labelled[replay.choice(firsts, lambda: 0)][1]
+
+
+def _listed(values: object, taker: str) -> list[Any]:
+    if is_number(values) or (isinstance(values, str) and _DICE.fullmatch(values)):
+        raise ExactCardsError(f"{taker} takes a list, not {shown(values)}; for each die write roll(range(1, 7))")
+    listed = values.contents.cards() if isinstance(values, Cards) else list(map(taken, items(values)))
+    if not listed:
+        raise ExactCardsError(f"{taker} was given nothing to pick from; test for that first")
+    return listed
+
+
+def weighted_outcomes(outcomes: object) -> list[tuple[Scalar, Any]]:
+    """Return the weight and the value of each outcome that a call of `roll` can give."""
+    if not isinstance(outcomes, Mapping):
+        return [(1, value) for value in _listed(outcomes, "roll")]
+    weights = [(amount(weight, f"the weight of {shown(value)}"), taken(value)) for value, weight in outcomes.items()]
+    weights = [(weight, value) for weight, value in weights if weight != 0]
+    if not weights:
+        raise ExactCardsError("roll was given no outcome with a weight above 0")
+    if not all(is_rational(weight) for weight, _ in weights):
+        return [(scalar(weight), value) for weight, value in weights]
+    scale = lcm(*(weight.denominator for weight, _ in weights))
+    return [(int(weight * scale), value) for weight, value in weights]
+
+
+def labelled_options(options: object, seeing: object = UNSAID) -> tuple[list[tuple[Hashable, Any]], Hashable]:
+    """Return the label and the value of each option in a call of `choose`, and the label of what is seen."""
+    if isinstance(seeing, str) and seeing == "all":
+        raise ExactCardsError("seeing='all' would show the player only that word; write seeing=all, with no quotes")
+    return [(as_label(option), option) for option in _listed(options, "choose")], as_label(seeing)

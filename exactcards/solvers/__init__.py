@@ -1,1 +1,0 @@
-"""The solvers, each written once for all processes."""

@@ -1,1 +1,0 @@
-"""Text from and for other programs: reading CSV, and escaping what we write."""
