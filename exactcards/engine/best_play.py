@@ -1,153 +1,94 @@
-"""The greatest mean goal from each state of a game with choices.
+"""The greatest mean goal from each state of a game, worked out from the last level to the first.
 
-Components are solved from the last to the first, so a state on no cycle takes one sum or one maximum. Where states
-lead to each other, floats guess the best picks. Those are valued exactly, and changed wherever another move is
-strictly better, until none is. That last round is the proof: no way of playing that surely ends can do better.
+The goal is all that the moves gain, plus what the result is worth. On no cycle, a chance takes one weighted mean and a
+choice one maximum, and a whole level takes those at once. cycles.py solves the states that lead to each other.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from math import inf
-from operator import add, mul
+from math import lcm
 from typing import Any
 
-from flint import fmpq
+import numpy as np
 
-from exactcards.engine.decisions import DecisionGraph
-from exactcards.engine.ending import Gain, Picks, Values, move_values, no_best_play, ways_out
-from exactcards.engine.linear import Component, components, has_cycle
-from exactcards.exact.field import Scalar, divide
+from exactcards.engine.arrays import Flags, Indices, objects
+from exactcards.engine.cycles import Cycle
+from exactcards.engine.ending import Gain, Solution
+from exactcards.engine.graph import Graph
+from exactcards.engine.values import Ratios, Values, as_ratios, divided
+from exactcards.exact.field import Scalar
 from exactcards.runtime.limits import meter
-
-_MOST_SWEEPS = 200
-_STEADY_SWEEPS = 3  # a guess that has not changed for so long is worth the exact test
+from exactcards.runtime.method import by_graph
 
 
-def best_values(
-    graph: DecisionGraph[Any], parts: list[list[int]], gain: Gain, worth: Callable[[Any], Scalar]
-) -> Values:
-    """Return the best mean of all that is gained from each state on, plus what the result is worth.
+def solved(graph: Graph[Any], gain: Gain, worth: Callable[[Any], Scalar]) -> Solution:
+    """Return the best play of a graph, by the method in force."""
+    if by_graph.get():
+        from exactcards.engine import reference
 
-    `parts` are the graph's components, each before all that it leads to.
-    """
+        return reference.solved(graph, gain, worth)
     solver = _Solver(graph, gain)
-    for i, result in graph.results.items():
-        solver.values[i] = worth(result)
-    tick = meter().tick
-    for members in reversed(parts):
-        tick()
-        if has_cycle(graph.targets, members):
-            solver.solve_cycles(members)
-        elif graph.targets[members[0]]:
-            solver.values[members[0]] = solver.one_step(members[0])
-    return solver.values
+    solver.values.set(list(graph.results), as_ratios(list(map(worth, graph.results.values()))))
+    for singles, cycles in reversed(list(graph.levels)):
+        meter().tick()
+        solver.solve_singles(singles[graph.sizes[singles] > 0])
+        for members in cycles:
+            solver.solve_cycle(members)
+    return Solution(solver.values, solver.is_best)
 
 
 class _Solver:
-    def __init__(self, graph: DecisionGraph[Any], gain: Gain) -> None:
+    def __init__(self, graph: Graph[Any], gain: Gain) -> None:
         self._graph, self._gain = graph, gain
-        self._gains: Callable[[Any], list[Any]] = cache(
-            lambda events: [gain(event) if event else 0 for event in events]
-        )
-        self.values: list[Any] = [None] * len(graph.states)
+        self.values = Values(len(graph))
+        self.is_best: Flags = np.zeros(len(graph.targets), bool)
+        self._weights = objects(graph.labels.values)
+        self._gains = as_ratios([gain(event) if event else 0 for event in graph.events.values])
+        self._is_gain: Flags = self._gains.numerators.astype(bool)
         self._some_may_not_end = False
 
-    def one_step(self, i: int) -> Scalar | None:
-        """Return the value of a state, from those of the states that it leads to."""
+    def solve_singles(self, states: Indices) -> None:
         graph = self._graph
-        weights, events = graph.weights[i], graph.events[i]
-        later = list(map(self.values.__getitem__, graph.targets[i]))
-        if self._some_may_not_end and any(value is None for value in later):
-            return None if weights else max(move_values(graph, i, self.values, self._gain).values(), default=None)
-        if not weights:
-            return max(map(add, later, self._gains(events)) if any(events) else later)
-        gained = sum(map(mul, weights, self._gains(events))) if any(events) else 0
-        return divide(sum(map(mul, weights, later), gained), sum(weights))
+        for is_choice, solve in ((False, self._take_means), (True, self._take_maxima)):
+            if len(some := states[graph.is_choice[states] == is_choice]):
+                moves, starts = graph.moves_from(some)
+                if self._some_may_not_end:
+                    some, moves, starts = self._those_that_end(some, moves, starts, is_choice=is_choice)
+                if len(some):
+                    solve(some, moves, starts)
 
-    def solve_cycles(self, component: list[int]) -> None:
-        graph, values = self._graph, self.values
+    def _those_that_end(
+        self, states: Indices, moves: Indices, starts: Indices, *, is_choice: bool
+    ) -> tuple[Indices, Indices, Indices]:
+        """Leave out each option after which the game may not end, and each chance that has such a move."""
+        sizes, ends = self._graph.sizes[states], self.values.is_known[self._graph.targets[moves]]
+        if not is_choice:
+            ends = np.logical_and.reduceat(ends, starts).repeat(sizes)
+        left = np.add.reduceat(ends.astype(np.intp), starts)
+        return states[left > 0], moves[ends], (left.cumsum() - left)[left > 0]
 
-        def ending(members: list[int], picks: Picks) -> Picks:
-            """Return a move for each member from which the game surely ends, if the choices in `picks` are fixed."""
-            allowed = {i: [move] for i, move in picks.items()}
-            return ways_out(graph, members, lambda j: values[j] is not None, allowed)
+    def _after(self, moves: Indices) -> Ratios:
+        """Return the value of each of some moves: what it gains, plus the value of its target."""
+        later, events = self.values.of(self._graph.targets[moves]), self._graph.events.numbers[moves]
+        if not (gaining := self._is_gain[events]).any():
+            return later
+        denominator = lcm(later.denominator, self._gains.denominator)
+        numerators, gains = later.over(denominator), self._gains.numerators[events[gaining]]
+        numerators[gaining] += Ratios(gains, self._gains.denominator).over(denominator)
+        return Ratios(numerators, denominator)
 
-        sure = ending(component, {})
-        members = [i for i in component if i in sure]
-        self._some_may_not_end |= len(members) < len(component)
-        picks = {i: sure[i] for i in members if i in graph.options}
-        if picks:
-            with suppress(OverflowError):
-                picks |= {i: move for i, move in ending(members, self._guess(members)).items() if i in picks}
-        while True:
-            self._evaluate(members, picks)
-            better = {}
-            for i in picks:
-                options = move_values(graph, i, values, self._gain)
-                if options[move := max(options, key=options.__getitem__)] > values[i]:
-                    better[i] = move
-            if not better:
-                return
-            picks |= better
-            if len(ending(members, picks)) < len(members):  # so a loop that is never left gains on average
-                raise no_best_play()
+    def _take_means(self, chances: Indices, moves: Indices, starts: Indices) -> None:
+        (numerators, denominator), weights = self._after(moves), self._weights[self._graph.labels.numbers[moves]]
+        sums = Ratios(np.add.reduceat(weights * numerators, starts), denominator)
+        self.values.set(chances, divided(sums, np.add.reduceat(weights, starts)))
 
-    def _guess(self, members: list[int]) -> Picks:
-        """Return the picks that look best after improving all values in floats, time after time."""
-        graph, tick = self._graph, meter().tick
-        estimates = {j: float(self.values[j]) for i in members for j in graph.targets[i] if self.values[j] is not None}
-        estimates |= dict.fromkeys(members, min(estimates.values()))
-        # A chance has the probability of each move and their mean gain; a choice has none, and the gain of each move.
-        steps: list[tuple[int, tuple[int, ...], list[float], Any]] = []
-        for i in reversed(members):
-            gains, total = list(map(float, self._gains(graph.events[i]))), sum(graph.weights[i])
-            chances: list[Any] = [weight / total for weight in graph.weights[i]]
-            steps.append((i, graph.targets[i], chances, sum(map(mul, chances, gains)) if chances else gains))
-        picks: Picks = {}
-        steady, estimate = 0, estimates.__getitem__
-        for _ in range(_MOST_SWEEPS):
-            tick()
-            before = dict(picks)
-            for i, targets, chances, gains in steps:
-                if chances:
-                    estimates[i] = sum(map(mul, chances, map(estimate, targets)), gains)
-                else:  # a state that has no estimate may never end
-                    options = [estimates.get(j, -inf) + gain for j, gain in zip(targets, gains, strict=True)]
-                    estimates[i] = max(options)
-                    picks[i] = options.index(estimates[i])
-            steady = steady + 1 if picks == before else 0
-            if steady == _STEADY_SWEEPS:
-                break
-        return picks
+    def _take_maxima(self, choices: Indices, moves: Indices, starts: Indices) -> None:
+        numerators, denominator = self._after(moves)
+        best = np.maximum.reduceat(numerators, starts)
+        self.is_best[moves] = numerators == best.repeat(np.diff(starts, append=len(moves)))
+        self.values.set(choices, Ratios(best, denominator))
 
-    def _evaluate(self, members: list[int], picks: Picks) -> None:
-        """Set the values of some states to what they are under picks that surely end."""
-        graph, values = self._graph, self.values
-        place = {i: k for k, i in enumerate(members)}
-        taken = [graph.targets[i][picks[i] : picks[i] + 1] if i in picks else graph.targets[i] for i in members]
-        rows = [[place[j] for j in targets if j in place] for targets in taken]
-        for part in reversed(components(rows)):
-            states = [members[k] for k in part]
-            if has_cycle(rows, part):
-                self._solve_equations(states, picks)
-            elif (i := states[0]) in picks:
-                values[i] = values[taken[part[0]][0]] + self._gains(graph.events[i])[picks[i]]
-            else:
-                values[i] = self.one_step(i)
-
-    def _solve_equations(self, states: list[int], picks: Picks) -> None:
-        """Solve ``v = b + Q v``. That is a flow through the states with every move turned round."""
-        graph, place = self._graph, {i: k for k, i in enumerate(states)}
-        turned: list[dict[int, Scalar]] = [{} for _ in states]
-        known: list[Scalar] = [0] * len(states)
-        for k, i in enumerate(states):
-            chances = {picks[i]: fmpq(1)} if i in picks else dict(enumerate(graph.chances(i)))
-            for move, chance in chances.items():
-                j, gain = graph.targets[i][move], self._gains(graph.events[i])[move]
-                if j in place:
-                    turned[place[j]][k] = turned[place[j]].get(k, 0) + chance
-                known[k] += chance * (gain if j in place else gain + self.values[j])
-        solved, scale = Component(turned).solve(known)
-        for i, value in zip(states, solved, strict=True):
-            self.values[i] = divide(value, scale)
+    def solve_cycle(self, members: list[int]) -> None:
+        values, best_moves = Cycle(self._graph, members, self._gain, self.values).solved()
+        self.values.set(list(values), Ratios(objects(values.values()), 1))
+        self.is_best[best_moves] = True
+        self._some_may_not_end |= len(values) < len(members)

@@ -5,16 +5,26 @@ A way of playing is given by its *picks*: the number of the move that is taken a
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from exactcards.engine.decisions import DecisionGraph
+import numpy as np
+
+from exactcards.engine.arrays import Flags, Indices
+from exactcards.engine.graph import Graph
+from exactcards.engine.values import Values
 from exactcards.exact.field import Scalar
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 
 Picks: TypeAlias = dict[int, int]
-Values: TypeAlias = list[Any]  # the best mean from each state on, as a scalar; None where no play surely ends
 Gain: TypeAlias = Callable[[Any], Scalar]  # what an event adds to the goal
+
+
+class Solution(NamedTuple):
+    """The best mean goal from each state on, and which moves of the choices reach it."""
+
+    values: Values | list[Any]
+    is_best: Flags
 
 
 def no_best_play() -> ExactCardsError:
@@ -25,7 +35,7 @@ def no_best_play() -> ExactCardsError:
 
 
 def ways_out(
-    graph: DecisionGraph[Any],
+    graph: Graph[Any],
     members: Collection[int],
     can_end: Callable[[int], bool],
     allowed: Mapping[int, Iterable[int]],
@@ -35,15 +45,15 @@ def ways_out(
     If each choice takes its move, they are. A choice that is in `allowed` has only those moves.
     """
     gauge, inside = meter(), set(members)
-    exits = {j for i in members for j in graph.targets[i] if j not in inside and can_end(j)}
+    exits = {j for i in members for j in graph.targets_of[i] if j not in inside and can_end(j)}
     while True:
         gauge.tick()
         entering: dict[int, list[tuple[int, int]]] = defaultdict(list)
         usable = inside | exits
         picks: Picks = {}
         for i in filter(inside.__contains__, members):
-            targets = graph.targets[i]
-            if i in graph.options or usable.issuperset(targets):
+            targets = graph.targets_of[i]
+            if i in graph.choices or usable.issuperset(targets):
                 for move in allowed.get(i, range(len(targets))):
                     if targets[move] in exits:
                         picks.setdefault(i, move)
@@ -59,35 +69,35 @@ def ways_out(
         inside = set(picks)  # a chance that may lead to one of the others is not safe either
 
 
-def move_values(graph: DecisionGraph[Any], choice: int, values: Values, gain: Gain) -> dict[int, Any]:
+def move_values(graph: Graph[Any], choice: int, values: Values | list[Any], gain: Gain) -> dict[int, Any]:
     """Return the mean goal after each move of a choice that can surely end."""
-    moves = enumerate(zip(graph.targets[choice], graph.events[choice], strict=True))
+    later = {move: (values[j], event) for move, (_, j, event) in enumerate(graph.moves(choice))}
     return {
-        move: values[j] + gain(event) if event else values[j] for move, (j, event) in moves if values[j] is not None
+        move: value + gain(event) if event else value for move, (value, event) in later.items() if value is not None
     }
 
 
-def best_moves(graph: DecisionGraph[Any], choice: int, values: Values, gain: Gain) -> list[int]:
-    return [move for move, value in move_values(graph, choice, values, gain).items() if value == values[choice]]
+def best_moves(graph: Graph[Any], choice: int, solution: Solution) -> list[int]:
+    return np.flatnonzero(solution.is_best[graph.first[choice] : graph.first[choice + 1]]).tolist()
 
 
-def first_best_picks(graph: DecisionGraph[Any], components: list[list[int]], values: Values, gain: Gain) -> Picks:
-    """Return the first of the best moves at each choice; or a later one, where the game would else never end."""
-    gauge, picks = meter(), {}
-    for component in components:
-        gauge.tick()
-        best = {
-            i: best_moves(graph, i, values, gain) for i in component if i in graph.options and values[i] is not None
-        }
-        if any(len(moves) > 1 for moves in best.values()):
-            members = [i for i in component if values[i] is not None]
-            picks.update(_first_that_end(graph, members, best))
-        else:
-            picks.update({i: moves[0] for i, moves in best.items()})
+def first_best_picks(graph: Graph[Any], solution: Solution) -> Indices:
+    """Return the first of the best moves at each choice; or a later one, where the game would else never end.
+
+    Any other state, and a choice after which the game may not end, has -1.
+    """
+    picks, moves = np.full(len(graph), -1), np.flatnonzero(solution.is_best)
+    choices, firsts = np.unique(graph.first.searchsorted(moves, "right") - 1, return_index=True)
+    picks[choices] = moves[firsts] - graph.first[choices]
+    for members in graph.levels.cycles:
+        best = {i: best_moves(graph, i, solution) for i in members if picks[i] >= 0}
+        if any(len(tied) > 1 for tied in best.values()):
+            ending = _first_that_end(graph, [i for i in members if solution.values[i] is not None], best)
+            picks[list(ending)] = list(ending.values())
     return picks
 
 
-def _first_that_end(graph: DecisionGraph[Any], members: list[int], best: dict[int, list[int]]) -> Picks:
+def _first_that_end(graph: Graph[Any], members: list[int], best: dict[int, list[int]]) -> Picks:
     """Begin with best moves that surely end, and change each for an earlier one for as long as they still do."""
     inside, firsts = set(members), {i: moves[:1] for i, moves in best.items()}
     if len(ways_out(graph, members, lambda _: True, firsts)) == len(members):
@@ -96,11 +106,11 @@ def _first_that_end(graph: DecisionGraph[Any], members: list[int], best: dict[in
 
     def still_ends(choice: int, move: int) -> bool:
         meter().tick()
-        waiting, seen = [graph.targets[choice][move]], {choice}
+        waiting, seen = [graph.targets_of[choice][move]], {choice}
         while waiting and waiting[-1] in inside:
             if (i := waiting.pop()) not in seen:
                 seen.add(i)
-                waiting += [graph.targets[i][picks[i]]] if i in picks else graph.targets[i]
+                waiting += [graph.targets_of[i][picks[i]]] if i in picks else graph.targets_of[i]
         return bool(waiting)
 
     while True:

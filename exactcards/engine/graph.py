@@ -1,37 +1,158 @@
-"""A process written out as a graph of numbered states."""
+"""A game written out: all the states that it can reach, and the moves between them."""
 
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Generic, TypeAlias
 
-from exactcards.engine.steps import Process, State, Stop
+import numpy as np
+from numpy.typing import NDArray
+
+from exactcards.engine.arrays import Column, Flags, Indices, distinct, ranges
+from exactcards.engine.levels import Levels
+from exactcards.engine.steps import Choice, Process, State, Stop
 from exactcards.exact.field import Scalar, divide
 from exactcards.runtime.limits import meter
 
-Rows: TypeAlias = list[dict[int, Scalar]]
+Rows: TypeAlias = list[dict[int, Scalar]]  # for each state, the probability of each that it leads to
+
+NOBODY = -1  # the owner of a chance or a stop. A choice is owned by its player, and the first player is 0
 
 
+@dataclass(eq=False, repr=False)
 class Graph(Generic[State]):
-    """All the `states` that a process can reach, the start first.
+    """States are numbered, and the start is 0. The moves of state i are those from ``first[i]`` up to ``first[i + 1]``.
 
-    ``rows[i]`` maps each successor of state i to its probability. `results` has the result of each state that stops.
+    Each move has a target, an event and a label, which is its weight at a chance and its option at a choice. A state
+    with no moves has a result. A choice that cannot see the whole state has a view.
     """
 
-    def __init__(self, process: Process[State]) -> None:
-        self.states = [process.start]
-        self.rows: Rows = []
-        self.results: dict[int, Any] = {}
-        gauge, numbers = meter(), {process.start: 0}
-        for number, state in enumerate(self.states):
-            step = process.follow(state)
-            weights: dict[int, Scalar] = {}
-            if isinstance(step, Stop):
-                self.results[number] = step.result
-            else:
-                for weight, target, _ in step.moves:
-                    if weight:
-                        j = numbers.setdefault(target, len(numbers))
-                        if j == len(self.states):
-                            self.states.append(target)
-                        weights[j] = weights[j] + weight if j in weights else weight
-            share = divide(1, sum(weights.values())) if weights else 0
-            self.rows.append({j: weight * share for j, weight in weights.items()})
-            gauge.states(len(numbers))
+    states: Sequence[State]
+    owners: NDArray[np.int8]
+    first: Indices
+    targets: Indices
+    labels: Column
+    events: Column
+    results: dict[int, Any]
+    views: dict[int, Any]
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
+    @cached_property
+    def sizes(self) -> Indices:
+        """The number of moves of each state."""
+        return np.diff(self.first)
+
+    @cached_property
+    def is_choice(self) -> Flags:
+        return self.owners != NOBODY
+
+    @cached_property
+    def levels(self) -> Levels:
+        return Levels(self.sizes, self.targets, lambda: self.targets_of)
+
+    def moves_from(self, states: Indices) -> tuple[Indices, Indices]:
+        """Return the moves of some states one after another, and where those of each state begin among them."""
+        return ranges(self.first[states], self.sizes[states])
+
+    def with_moves_taken(self, picks: Indices) -> "Graph[int]":
+        """Return the game in which choice i always takes its move ``picks[i]``. Its states are our numbers for them."""
+        firsts = self.first[:-1] + np.where(self.is_choice, picks, 0)
+        sizes = np.where(self.is_choice, 1, self.sizes)
+        reached, newest = np.zeros(len(self), bool), np.zeros(1, np.intp)
+        while len(newest):
+            meter().tick()
+            reached[newest] = True
+            following = self.targets[ranges(firsts[newest], sizes[newest])[0]]
+            newest = distinct(following[~reached[following]])
+        kept, numbers = np.flatnonzero(reached), reached.cumsum() - 1
+        moves, starts = ranges(firsts[kept], sizes[kept])
+        is_picked = self.is_choice[kept].repeat(sizes[kept])
+        weights = np.where(is_picked, len(self.labels.values), self.labels.numbers[moves])
+        return Graph(
+            kept.tolist(),
+            np.full(len(kept), NOBODY, np.int8),
+            np.append(starts, len(moves)),
+            numbers[self.targets[moves]],
+            Column([*self.labels.values, 1], weights),
+            Column(self.events.values, self.events.numbers[moves]),
+            {int(numbers[i]): result for i, result in self.results.items() if reached[i]},
+            {},
+        )
+
+    # The rest is for code that goes through the states one at a time.
+
+    def _by_state(self, items: NDArray[Any]) -> list[list[Any]]:
+        listed = items.tolist()
+        return [listed[start:end] for start, end in pairwise(self.first.tolist())]
+
+    @cached_property
+    def choices(self) -> frozenset[int]:
+        return frozenset(np.flatnonzero(self.is_choice).tolist())
+
+    @cached_property
+    def targets_of(self) -> list[list[int]]:
+        return self._by_state(self.targets)
+
+    @cached_property
+    def labels_of(self) -> list[list[Any]]:
+        return self._by_state(self.labels.mapped(lambda label: label))
+
+    @cached_property
+    def events_of(self) -> list[list[Any]]:
+        return self._by_state(self.events.mapped(lambda event: event))
+
+    def moves(self, state: int) -> Iterator[tuple[Any, int, Any]]:
+        """Yield the label, the target and the event of each move of a state."""
+        return zip(self.labels_of[state], self.targets_of[state], self.events_of[state], strict=True)
+
+    @cached_property
+    def rows(self) -> Rows:
+        """The probabilities of a graph with no choices."""
+        rows: Rows = []
+        for weights, targets in zip(self.labels_of, self.targets_of, strict=True):
+            row: dict[int, Scalar] = {}
+            for weight, j in zip(weights, targets, strict=True):
+                row[j] = row[j] + weight if j in row else weight
+            share = divide(1, sum(weights)) if weights else 0
+            rows.append({j: weight * share for j, weight in row.items()})
+        return rows
+
+
+def count_states(states: int, choices: int, options: int) -> None:
+    """Refuse a graph that is past the budget. To a player, a choice and the chances after its options are one state."""
+    meter().states(max(states - options, choices))
+
+
+def explored(process: Process[State], *, open_choices: bool = False) -> Graph[State]:
+    """Return the graph of a process. Unless its choices are left open, it makes them by its own rule."""
+    states, numbers = [process.start], {process.start: 0}
+    owners, first, targets, labels, events = [], [0], [], [], []
+    results: dict[int, Any] = {}
+    views: dict[int, Hashable] = {}
+    choices = options = 0
+    for number, state in enumerate(states):
+        step = process.step(state) if open_choices else process.follow(state)
+        is_choice = isinstance(step, Choice)
+        if isinstance(step, Stop):
+            results[number] = step.result
+        else:
+            for label, target, event in step.moves:
+                if is_choice or label:
+                    targets.append(numbers.setdefault(target, len(states)))
+                    if targets[-1] == len(states):
+                        states.append(target)
+                    labels.append(label)
+                    events.append(event)
+        if isinstance(step, Choice):
+            choices, options = choices + 1, options + len(step.moves)
+            if step.view is not None:
+                views[number] = step.view
+        owners.append(step.owner if isinstance(step, Choice) else NOBODY)
+        first.append(len(targets))
+        count_states(len(states), choices, options)
+    each = np.arange(len(targets))
+    arrays = np.array(owners, np.int8), np.array(first, np.intp), np.array(targets, np.intp)
+    return Graph(states, *arrays, Column(labels, each), Column(events, each), results, views)

@@ -7,16 +7,21 @@ what flows through it, ``x = source + x Q``.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from importlib.util import find_spec
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat, fmpz
 
+from exactcards.engine.components import components, has_cycle
 from exactcards.engine.graph import Rows
 from exactcards.exact.field import Scalar, add_up, divide
 from exactcards.runtime.limits import meter
+from exactcards.runtime.method import by_graph
+
+if TYPE_CHECKING:
+    from exactcards.engine.reference import GraphSolver
 
 # From a component's sources to its flows, as values over a common scale.
 Method: TypeAlias = Callable[[list[Scalar]], tuple[list[Scalar], Scalar]]
@@ -37,37 +42,6 @@ class Flow(NamedTuple):
         return divide(add_up(self.values[i] * factor for i, factor in factors if factor), self.scale)
 
 
-def components(rows: Sequence[Collection[int]]) -> list[list[int]]:
-    """Return the strongly connected components, each before all that it leads to."""
-    entering = [0] * len(rows)
-    for i, row in enumerate(rows):
-        for j in row:
-            entering[j] += i != j
-    ready = [i for i, count in enumerate(entering) if not count]
-    for i in ready:  # states that no cycle leads to need no search
-        for j in rows[i]:
-            entering[j] -= 1
-            if i != j and not entering[j]:
-                ready.append(j)
-    found = [[i] for i in ready]
-    if len(ready) < len(rows):
-        import networkx as nx
-
-        graph: nx.DiGraph[int] = nx.DiGraph()
-        rest = [i for i, count in enumerate(entering) if count > 0]
-        graph.add_nodes_from(rest)
-        graph.add_edges_from((i, j) for i in rest for j in rows[i])
-        meter().tick()
-        condensed = nx.condensation(graph)
-        found += [sorted(condensed.nodes[part]["members"]) for part in nx.topological_sort(condensed)]
-    return found
-
-
-def has_cycle(rows: Sequence[Collection[int]], component: list[int]) -> bool:
-    """Return whether a state of a component can be visited twice."""
-    return len(component) > 1 or component[0] in rows[component[0]]
-
-
 class Solver:
     """Solves one graph for any sources. A component that can never be left only collects what enters it."""
 
@@ -77,13 +51,12 @@ class Solver:
         self.cyclic: list[int] = []  # the other states that can be visited twice
         self._components = components(rows)
         self._methods: dict[int, Method] = {}
-        for members in self._components:
-            if has_cycle(rows, members):
-                inside = set(members)
-                if all(inside.issuperset(rows[i]) for i in members):
-                    self.closed.update(dict.fromkeys(members, members))
-                else:
-                    self.cyclic += members
+        for members in (part for part in self._components if has_cycle(rows, part)):
+            inside = set(members)
+            if all(inside.issuperset(rows[i]) for i in members):
+                self.closed.update(dict.fromkeys(members, members))
+            else:
+                self.cyclic += members
 
     @cached_property
     def visits(self) -> Flow:
@@ -136,6 +109,15 @@ class Solver:
             inner = [{place[j]: p for j, p in self.rows[i].items() if j in place} for i in members]
             self._methods[members[0]] = Component(inner).solve
         return self._methods[members[0]]
+
+
+def solver_for(rows: Rows) -> "Solver | GraphSolver":
+    """Return the solver of the method in force. The reference is imported late, since networkx is slow to load."""
+    if not by_graph.get():
+        return Solver(rows)
+    from exactcards.engine.reference import GraphSolver
+
+    return GraphSolver(rows)
 
 
 class Component:

@@ -1,11 +1,9 @@
-"""The model of any game that is stated as a process, and the choice of a solver for it."""
+"""The model of any game that is stated as a process."""
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactcards.engine import forward
-from exactcards.engine.graph import Graph, Rows
-from exactcards.engine.linear import Solver
 from exactcards.engine.pairing import Paired
 from exactcards.engine.steps import Process
 from exactcards.questions import terms
@@ -14,21 +12,9 @@ from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.method import by_graph
 
-if TYPE_CHECKING:
-    from exactcards.engine.reference import GraphSolver
-
 
 class MayNeverEnd(ExactCardsError):
     """A game that can go on for ever with a question still open."""
-
-
-def solver_for(rows: Rows) -> "Solver | GraphSolver":
-    """Return the solver of the method in force. The reference is imported late, since networkx is slow to load."""
-    if not by_graph.get():
-        return Solver(rows)
-    from exactcards.engine.reference import GraphSolver
-
-    return GraphSolver(rows)
 
 
 class ProcessModel(Model):
@@ -60,7 +46,10 @@ class ProcessModel(Model):
         paired = Paired(game, question, self.after, self.at_end)
         if not (paired.repeats or by_graph.get()):
             return forward.law_of_result(paired)
-        graph = Graph(paired)
+        from exactcards.engine.graph import explored  # late, since a plain deal needs no numpy
+        from exactcards.engine.linear import solver_for
+
+        graph = explored(paired)
         solver = solver_for(graph.rows)
         if solver.closed:
             raise MayNeverEnd("this game may never end, so this has no answer; give its rules a way to stop")

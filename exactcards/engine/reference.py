@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any
 
 import networkx as nx
+import numpy as np
 from sympy import construct_domain
 from sympy.polys.matrices import DomainMatrix
 
-from exactcards.engine.decisions import DecisionGraph
-from exactcards.engine.ending import Gain, Values, move_values, no_best_play, ways_out
-from exactcards.engine.graph import Rows
+from exactcards.engine.ending import Gain, Solution, move_values, no_best_play, ways_out
+from exactcards.engine.graph import Graph, Rows
 from exactcards.engine.linear import Flow
 from exactcards.exact.field import RationalFunction, Scalar, divide, expression, scalar
 from exactcards.runtime.limits import meter
@@ -71,28 +71,29 @@ class GraphSolver:
         return Flow([scalar(field.to_sympy(x[state])) + conditions for state in self._graph], 1)
 
 
-def best_values(graph: DecisionGraph[Any], gain: Gain, worth: Callable[[Any], Scalar]) -> Values:
-    """Return what `best_play.best_values` does. Begin with any picks that end, and improve them until none can be."""
-    going = [i for i, targets in enumerate(graph.targets) if targets]
+def solved(graph: Graph[Any], gain: Gain, worth: Callable[[Any], Scalar]) -> Solution:
+    """Return what `best_play.solved` does. Begin with any picks that end, and improve them until none can be."""
+    going = [i for i, targets in enumerate(graph.targets_of) if targets]
     picks = ways_out(graph, going, graph.results.__contains__, {})
     while True:
         # A value flows from a state to those that lead to it. One more state, which gets nothing, lets it flow out.
         turned: Rows = [{len(graph.states): 0} for _ in graph.states]
         source: dict[int, Scalar] = {i: worth(result) for i, result in graph.results.items()}
         for i, pick in picks.items():
-            weights = graph.weights[i] or [int(move == pick) for move in range(len(graph.targets[i]))]
-            for weight, j, event in zip(weights, graph.targets[i], graph.events[i], strict=True):
+            weights = [int(move == pick) if i in graph.choices else w for move, w in enumerate(graph.labels_of[i])]
+            for weight, j, event in zip(weights, graph.targets_of[i], graph.events_of[i], strict=True):
                 if chance := divide(weight, sum(weights)):
                     turned[j][i] = turned[j].get(i, 0) + chance
                     source[i] = source.get(i, 0) + chance * (gain(event) if event else 0)
         flow = GraphSolver([*turned, {}]).flow(source).values
-        values: Values = [flow[i] if i in picks or i in graph.results else None for i in range(len(graph.states))]
-        before = dict(picks)
-        for i in picks.keys() & graph.options.keys():
+        values: list[Any] = [flow[i] if i in picks or i in graph.results else None for i in range(len(graph))]
+        before, is_best = dict(picks), np.zeros(len(graph.targets), bool)
+        for i in picks.keys() & graph.choices:
             options = move_values(graph, i, values, gain)
             picks[i] = max([picks[i], *options], key=options.__getitem__)
+            is_best[[graph.first[i] + move for move, value in options.items() if value == values[i]]] = True
         if picks == before:
-            return values
-        allowed = {i: [picks[i]] for i in picks.keys() & graph.options.keys()}
+            return Solution(values, is_best)
+        allowed = {i: [picks[i]] for i in picks.keys() & graph.choices}
         if ways_out(graph, going, graph.results.__contains__, allowed).keys() != picks.keys():
             raise no_best_play()

@@ -22,13 +22,14 @@ class Chance(Generic[State]):
 
 @dataclass(slots=True)
 class Choice(Generic[State]):
-    """The player takes one of some moves. Each is an option, the next state and an event.
+    """The player who is its `owner` takes one of some moves. Each is an option, the next state and an event.
 
     A player who cannot see the whole state has a `view`: states with equal views look alike.
     """
 
     moves: Sequence[tuple[Any, State, Hashable]]
     view: Hashable = None
+    owner: int = 0
 
 
 @dataclass(slots=True)

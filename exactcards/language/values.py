@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from types import FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
@@ -71,6 +71,27 @@ def listed_if_lazy(value: object) -> Any:
     return list(value) if isinstance(value, Lazy) else value
 
 
+class SlotsNeeded(BaseException):
+    """An instruction of a game needs the values of more slots. It is no Exception, so that nothing else catches it."""
+
+    def __init__(self, slots: Iterable[int]) -> None:
+        self.slots = slots
+
+
+class Unread:
+    """Stands in for a slot of a game's state that an instruction has not needed so far. Any use of it asks for it."""
+
+    __slots__ = ("slot",)
+
+    def __init__(self, slot: int) -> None:
+        self.slot = slot
+
+    def ask(self, *_: object) -> NoReturn:
+        raise SlotsNeeded([self.slot])
+
+    __eq__ = __hash__ = __bool__ = __repr__ = ask
+
+
 _TAKEN_AS_THEY_ARE = frozenset([int, Variable, str, bool, sympy.Rational, list, tuple, type(None)])
 
 
@@ -83,6 +104,8 @@ def taken(value: object) -> Any:
     """Return a value from Python as a query holds it: with an exact number for any number."""
     if type(value) in _TAKEN_AS_THEY_ARE:
         return value
+    if type(value) is Unread:
+        value.ask()
     return outcome(value) if isinstance(value, sympy.Expr | numbers.Number | BooleanAtom) else value
 
 

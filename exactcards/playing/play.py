@@ -1,6 +1,6 @@
 """The game that users hold."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -10,14 +10,14 @@ from exactcards.language.functions import Function
 from exactcards.playing.checks.face_down import require_seeing_where_needed
 from exactcards.playing.checks.order_check import require_order_unused, require_pack_order
 from exactcards.playing.exploring.bag_orders import BagOrder
-from exactcards.playing.exploring.rules import Setup
+from exactcards.playing.exploring.running import Setup
 from exactcards.playing.reading.outside import Outside
 from exactcards.playing.solving.as_chain import ReadableChain
+from exactcards.playing.solving.explored import ExploredGame
 from exactcards.playing.solving.first_choice import Options, first_options
 from exactcards.playing.solving.goal import Goal
 from exactcards.playing.solving.model import PlayModel
 from exactcards.playing.solving.strategy import Strategy
-from exactcards.playing.solving.tree import GameTree
 from exactcards.questions.game_object import GameObject, in_queries, must_be_called
 from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -30,18 +30,11 @@ class Game(GameObject):
 
     _hint = ".result"
 
-    def __init__(self, tree: GameTree) -> None:
-        self._tree, self._model = tree, PlayModel(tree)
+    def __init__(self, explored: ExploredGame) -> None:
+        self._explored, self._model = explored, PlayModel(explored)
 
     def __repr__(self) -> str:
-        return f"<the game {self._tree.name}, of {len(self._tree.graph.states):,} states>"
-
-    def _best_options(self, choice: int) -> list[Hashable]:
-        """Return the best options in a state of the graph; or none, if the player decides on beliefs instead."""
-        if not self._tree.has_choices or self._tree.hides:
-            return [] if self._tree.hides else list(self._tree.graph.options[choice])
-        best = self._model.best
-        return best.best_options(choice) if choice in best.picks else list(self._tree.graph.options[choice])
+        return f"<the game {self._explored.name}, of {len(self._explored.graph):,} states>"
 
     @property
     def result(self) -> Variable:
@@ -88,10 +81,10 @@ def play(function: Callable[..., object], /, *args: object, goal: Callable[[Any]
         if not isinstance(followed, Function):
             raise ExactCardsError("play takes a function of your own; write the game with def")
         arguments = outside.argument(args, "an argument")
-        explore = partial(GameTree, followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal)))
-        tree = explore(BagOrder(), Setup())
-        game = Game(tree)
-        require_seeing_where_needed(tree.rules.first_place, tree.graph, game._best_options)
-        require_order_unused(tree, explore)
-        require_pack_order(tree, explore, chain(arguments, followed.values_used(set())))
+        explore = partial(ExploredGame, followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal)))
+        explored = explore(BagOrder(), Setup())
+        game = Game(explored)
+        require_seeing_where_needed(explored, lambda: game._model.best)
+        require_order_unused(explored, explore)
+        require_pack_order(explored, explore, chain(arguments, followed.values_used(set())))
         return game

@@ -10,7 +10,7 @@ import sympy
 from conftest import extra
 
 from exactcards import E, ExactCardsError, choose, distribution, method, play, roll
-from exactcards.engine import best_play
+from exactcards.engine import cycles
 
 END = "end"
 
@@ -60,7 +60,7 @@ def best_of_all_strategies(rooms):
 @pytest.mark.parametrize("seed", range(25))
 def test_no_strategy_that_ends_is_better_and_ties_go_to_the_first_that_ends(seed, how, monkeypatch):
     if how == "with a bad guess":
-        monkeypatch.setattr(best_play._Solver, "_guess", lambda _, members: dict.fromkeys(members, 0))
+        monkeypatch.setattr(cycles.Cycle, "_guess", lambda cycle: dict.fromkeys(cycle._members, 0))
     rooms = random_rooms(seed, 4, [0, 0, 0, -1, -2])
     best = best_of_all_strategies(rooms)
     with method("graph" if how == "graph" else "default"):

@@ -122,7 +122,7 @@ ATTACK = '''"__import__('pathlib').Path('touched').touch()"'''
         "x.name = 1",
         "return '{0.__class__}'.format(x)",
         "return play(lambda: choose([0, 1], seeing=0)).strategy.plot('touched.png')",
-        "return play(lambda: 1)._tree",
+        "return play(lambda: 1)._explored",
         *(
             template.replace("$", ATTACK)
             for template in [

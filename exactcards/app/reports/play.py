@@ -77,14 +77,14 @@ def _distribution(x: Variable, upto: int | None) -> Distribution | None:
 def _means(game: Game, parts: dict[str, Variable], without_table: list[str]) -> list[Table]:
     means = {name: ec.E(x) for name, x in parts.items() if isinstance(x._domain, Numbers)}
     notes = [f"{name} has no least value, so it has no table." for name in without_table]
-    if game._tree.has_choices and not game.strategy:
+    if game._explored.has_choices and not game.strategy:
         notes.append("To see the best option at each choice, give choose a seeing=.")
     rows = [[name, decimal_cell(mean, 10), mean] for name, mean in means.items()]
     return [Table(["mean of", "decimal", "exact"], rows, notes=notes)] if rows else []
 
 
 def _choices(game: Game) -> list[Table]:
-    if not game._tree.has_choices:
+    if not game._explored.has_choices:
         return []
     tables = []
     if game.strategy:
@@ -96,7 +96,7 @@ def _choices(game: Game) -> list[Table]:
 
 def _draw(game: Game, chances: dict[str, Distribution], file: str) -> None:
     if game.strategy:
-        game.strategy.plot(file, title=f"Best play in {game._tree.name}")
+        game.strategy.plot(file, title=f"Best play in {game._explored.name}")
         return
     if not chances:
         raise ExactCardsError("this game has neither a strategy nor a distribution to draw; drop --plot")
@@ -104,7 +104,7 @@ def _draw(game: Game, chances: dict[str, Distribution], file: str) -> None:
         "" if name == "result" else name: {plain_text(x, 8): p for x, p in distribution._numeric("a plot").items()}
         for name, distribution in chances.items()
     }
-    common.draw(file, "bars", series, title=game._tree.name, across="result")
+    common.draw(file, "bars", series, title=game._explored.name, across="result")
 
 
 def report(

@@ -9,7 +9,7 @@ from exactcards.engine.chain.lazy import LazyChainModel, Tally
 from exactcards.engine.chain.model import END, ChainModel, never
 from exactcards.engine.chain.rules import GivenRules
 from exactcards.engine.chain.spelling import LazyStates
-from exactcards.engine.graph import Graph
+from exactcards.engine.graph import Graph, explored
 from exactcards.engine.steps import Process
 from exactcards.exact.conditions import without_assumptions
 from exactcards.exact.exact import Number, exact, whole
@@ -59,7 +59,7 @@ class Chain(GameObject):
 
     def __init__(self, rules: Process[Any], made_from: Model | None = None) -> None:
         with metered() as gauge, gauge.task("exploring the chain", _ADVICE):
-            self._graph = Graph(rules)
+            self._graph = explored(rules)
         self._model = ChainModel(self._graph)
         self._model.origin = Origin((made_from,), _APART) if made_from else None
         self._unreached = rules.unreached if isinstance(rules, GivenRules) else []

@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from exactcards.engine.chain.model import END, ChainModel
-from exactcards.engine.graph import Graph
+from exactcards.engine.graph import Graph, explored
 from exactcards.engine.pairing import plus
 from exactcards.engine.process_model import MayNeverEnd, ProcessModel
 from exactcards.engine.steps import Chance, Process, Stop
@@ -93,7 +93,7 @@ class LazyChainModel(ProcessModel):
             with metered() as gauge:
                 try:
                     with _not_searching_for_ever():
-                        graph = Graph(self._rules)
+                        graph = explored(self._rules)
                 except BudgetError:
                     raise ExactCardsError(
                         f"this needs the whole chain, and no end of it was found within "

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import sympy
 
 from exactcards.engine.chain.exactly_n import law_by_generating_function
-from exactcards.engine.graph import Graph, Rows
-from exactcards.engine.linear import Flow, Solver
+from exactcards.engine.graph import Graph, Rows, explored
+from exactcards.engine.linear import Flow, Solver, solver_for
 from exactcards.engine.pairing import Paired, plus
-from exactcards.engine.process_model import solver_for
 from exactcards.engine.steps import Chance, Process, Stop
 from exactcards.exact.conditions import Condition
 from exactcards.exact.exact import Number, exact, is_rational
@@ -205,7 +204,7 @@ class ChainModel(Model):
             return _Unfolded(self.rows, self.solver, range(len(self.rows)), results)
         horizon = max((quantity.key for quantity in asked if type(quantity.key) is int), default=-1)
         stepping = _Stepping(self.rows, closed, horizon)
-        graph = Graph(Paired(stepping, question, self._after, self._at_end, to_the_end=to_the_end))
+        graph = explored(Paired(stepping, question, self._after, self._at_end, to_the_end=to_the_end))
         origins = [position[0] for position, _ in graph.states] if to_the_end else []
         return _Unfolded(graph.rows, solver_for(graph.rows), origins, graph.results)
 

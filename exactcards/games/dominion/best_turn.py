@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from exactcards.engine import best_play
-from exactcards.engine.decisions import DecisionGraph
-from exactcards.engine.linear import components
+from exactcards.engine.best_play import solved
+from exactcards.engine.graph import explored
 from exactcards.engine.steps import Choice
 from exactcards.games.dominion.coins_to_come import CoinsToCome
 from exactcards.games.dominion.kingdom import Kingdom
@@ -21,21 +20,14 @@ class BestTurn(TurnRules):
     def __init__(self, start: Position, kingdom: Kingdom) -> None:
         super().__init__(start, kingdom, open_choices=True)
         self._shortcut = None if by_graph.get() or kingdom.own_texts else CoinsToCome(self, start)
-        graph = DecisionGraph[State]()
         with meter().task("finding the best play"), collecting_garbage_rarely():
-            graph.explore(self._shortcut or self)
-            if by_graph.get():
-                from exactcards.engine import reference
-
-                values = reference.best_values(graph, _nothing, _coins)
-            else:
-                gain = int if self._shortcut else _nothing
-                values = best_play.best_values(graph, components(graph.targets), gain, _coins)
-        self._values = dict(zip(graph.states, values, strict=True))
+            graph = explored(self._shortcut or self, open_choices=True)
+            self._values = solved(graph, int if self._shortcut else _nothing, _coins).values
+        self._numbers = {state: number for number, state in enumerate(graph.states)}
 
     def _mean_coins(self, state: State) -> Any:
         known, coins = self._shortcut.standing_for(state) if self._shortcut else (state, 0)
-        return coins + self._values[known]
+        return coins + self._values[self._numbers[known]]
 
     def choose(self, state: State, options: Sequence[Any]) -> Any:
         if len(options) == 1:

@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from exactcards.engine.chain.model import END, ChainModel
-from exactcards.engine.graph import Graph
+from exactcards.engine.graph import explored
 from exactcards.exact.conditions import Condition, all_of
 from exactcards.exact.exact import is_rational
 from exactcards.exact.field import Scalar, add_up, not_zero, scalar
@@ -54,7 +54,7 @@ class RaceModel(Model):
     @cached_property
     def _as_chain(self) -> tuple[ChainModel, dict[Term, Node]]:
         """The chain, and each of our quantities in its terms."""
-        chain = ChainModel(Graph(RaceRules(self.setup)))
+        chain = ChainModel(explored(RaceRules(self.setup)))
         end = terms.leaf(chain, END)
         quantities = {self.winner: terms.apply(attrgetter("winner"), end), self.draws: chain.steps()}
         for place, drawn in enumerate(self.drawn.values()):

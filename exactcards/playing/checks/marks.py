@@ -83,15 +83,19 @@ def spread(start: Point, marked: Marked, after: Successors[Point]) -> dict[Point
 
 
 class Tracker:
-    """Changes the `marked` variables of a function as its statements would. `aliases` may be names for one value.
+    """Changes the `marked` variables of a function as its statements would. `aliases` gives all the names of a value.
 
     It `has_looked` once a marked value is used in any way but to be stored or moved, as in a sum or a comparison.
     """
 
     def __init__(
-        self, callees: Callees, marked: Marked, aliases: Iterable[Local] = (), within: tuple[Definition, ...] = ()
+        self,
+        callees: Callees,
+        marked: Marked,
+        aliases: Callable[[Local], list[Local]] = lambda local: [local],
+        within: tuple[Definition, ...] = (),
     ) -> None:
-        self.marked, self._callees, self._aliases, self._within = dict(marked), callees, set(aliases), within
+        self.marked, self._callees, self._aliases, self._within = dict(marked), callees, aliases, within
         self._locals, self.has_looked = callees.locals, False
 
     def run(self, node: ast.AST) -> Marks:
@@ -186,7 +190,7 @@ class Tracker:
         if isinstance(holder, ast.Subscript | ast.Attribute):
             self.store(holder.value, inside(marks, _key(getattr(holder, "slice", None))))
         elif local := self._locals.get(holder):
-            for name in self._aliases if local in self._aliases else [local]:
+            for name in self._aliases(local):
                 self.marked[name] = self.marked.get(name, NONE) | marks
 
     def arguments(self, call: ast.Call, helper: Definition) -> dict[Local, ast.expr]:

@@ -11,24 +11,21 @@ from functools import cache, partial
 from itertools import count
 from typing import Any
 
-from exactcards.engine.best_play import best_values
-from exactcards.engine.totals import law_of_totals
+from exactcards.engine.best_play import solved
+from exactcards.engine.graph import Graph
 from exactcards.exact.field import Scalar, int_or_scalar
 from exactcards.playing.exploring.bag_orders import BagOrder
-from exactcards.playing.exploring.describing import where
-from exactcards.playing.exploring.places import State
-from exactcards.playing.exploring.rules import Setup
-from exactcards.playing.reading.counters import Part
+from exactcards.playing.exploring.points import Point
+from exactcards.playing.exploring.running import Setup
+from exactcards.playing.reading.payouts import Part, amount_in, part_of
 from exactcards.playing.solving.best import BestPlay
-from exactcards.playing.solving.paying_graph import PayingGraph
-from exactcards.playing.solving.results import amount_in, part_of, totals_after, with_totals
-from exactcards.playing.solving.tree import GameTree
+from exactcards.playing.solving.counts import amounts_paid_in_loops, law_of_results
+from exactcards.playing.solving.explored import ExploredGame
 from exactcards.questions.alphabetical import alphabetical_slip, spelt_out
-from exactcards.questions.model import gather
 from exactcards.runtime.errors import ExactCardsError, unless_refused
 from exactcards.runtime.limits import meter
 
-Explorer = Callable[[BagOrder, Setup], GameTree]
+Explore = Callable[[BagOrder, Setup], ExploredGame]
 
 _FIX = "write sorted(...) round it to go from low to high, or draw the cards one by one"
 _FEWEST_ORDERS = 3  # that are tried for any game, however large
@@ -37,8 +34,8 @@ _LONGEST_HAND = 13  # cards. A longer bag is a whole deck, in which almost any p
 _WORK = 5000  # states and listings, after which no more orders are tried
 
 
-def _mean_paid(graph: PayingGraph[Any], part: Part) -> Scalar:
-    return best_values(graph, graph.components, lambda paid: int_or_scalar(amount_in(paid, part)), lambda _: 0)[0]
+def _mean_paid(graph: Graph[Any], part: Part) -> Scalar:
+    return solved(graph, lambda paid: int_or_scalar(amount_in(paid, part)), lambda _: 0).values[0]
 
 
 class _Answers:
@@ -47,19 +44,14 @@ class _Answers:
     For a count that has no bound, the mean stands in for the law.
     """
 
-    def __init__(self, tree: GameTree) -> None:
-        best = BestPlay(tree)
+    def __init__(self, game: ExploredGame) -> None:
+        best = BestPlay(game)
         played = best.played
-        bounded = [part for part in played.paid if part not in played.paid_in_loops]
-        at_stops = law_of_totals(played, played.components, (0,) * len(bounded), cache(partial(totals_after, bounded)))
-        self.law = gather(
-            (with_totals(played.results[i], dict(zip(bounded, totals, strict=True))), chance)
-            for i, chances in at_stops.items()
-            for totals, chance in chances.items()
-        )
-        self.means = {part: _mean_paid(played, part) for part in played.paid_in_loops}
+        unbounded = amounts_paid_in_loops(played)
+        self.law = law_of_results(played, game.paid.keys() - unbounded.keys())
+        self.means = {part: _mean_paid(played, part) for part in unbounded}
         self.worths: dict[Hashable, set[frozenset[Any]]] = defaultdict(set)
-        for situation, view in best.situations.views.items() if tree.has_choices else ():
+        for situation, view in best.situations.views.items() if game.has_choices else ():
             self.worths[view].add(frozenset(best.option_values(situation)))
 
     def agree_with(self, other: "_Answers") -> bool:
@@ -88,41 +80,41 @@ def _reads_several_places(function: ast.AST) -> bool:
     return False
 
 
-def _refusal(state: State, cause: str) -> ExactCardsError:
-    return ExactCardsError(f"{where(state)}: {cause}; {_FIX}")
+def _refusal(point: Point, cause: str) -> ExactCardsError:
+    return ExactCardsError(f"{point}: {cause}; {_FIX}")
 
 
-def require_order_unused(tree: GameTree, explore: Explorer) -> None:
+def require_order_unused(game: ExploredGame, explore: Explore) -> None:
     """Raise if another order of the bags changes an answer. `explore` gives the game under such an order."""
-    order, work, culprit = tree.rules.order, 0, None
-    answers = cache(partial(_Answers, tree))
-    with meter().task(f"checking that the order of a bag plays no part in {tree.name}", _FIX):
-        for number in count(1) if tree.rules.listings else ():
+    order, work, culprit = game.runner.order, 0, None
+    answers = cache(partial(_Answers, game))
+    with meter().task(f"checking that the order of a bag plays no part in {game.name}", _FIX):
+        for number in count(1) if game.runner.listings else ():
             is_small = work < _WORK
             if number > _FEWEST_ORDERS and (not is_small or (number > _FEWEST_IF_SMALL and order.has_seen_all())):
                 break
             # A fresh order in each state would give away a state that a choice must not see.
-            order = BagOrder(number, is_fresh=number > _FEWEST_ORDERS and not tree.graph.views, after=order)
-            work += len(tree.rules.listings)
-            if not (culprit := culprit or tree.rules.first_to_differ(order)):
+            order = BagOrder(number, is_fresh=number > _FEWEST_ORDERS and not game.graph.views, after=order)
+            work += len(game.runner.listings)
+            if not (culprit := culprit or game.runner.first_to_differ(order)):
                 continue
-            work += len(tree.graph.states) + _WORK // 20
+            work += len(game.graph) + _WORK // 20
             expected = answers()
             with unless_refused():
-                if expected.agree_with(_Answers(explore(order, tree.setup))):
+                if expected.agree_with(_Answers(explore(order, game.runner.setup))):
                     continue
             raise _refusal(culprit, "the answer rests on the order in which a bag lists its cards, and a bag has none")
         # A pattern that needs a rare order would not have come up in those that were tried.
-        if not order.has_seen_all() and any(map(_reads_several_places, tree.rules.functions())):
+        if not order.has_seen_all() and any(map(_reads_several_places, game.runner.outside.functions)):
             is_long = any(held.size > _LONGEST_HAND for held in order.seen)
             if is_long or answers().has_a_certain_part():
                 cause = "the game may be looking for a rare order of a bag's cards, and a bag has none"
-                raise _refusal(culprit or tree.rules.listings[0][0], cause)
+                raise _refusal(culprit or game.runner.listings[0][0], cause)
 
 
-def require_pack_order(tree: GameTree, explore: Explorer, written: Iterable[object]) -> None:
+def require_pack_order(game: ExploredGame, explore: Explore, written: Iterable[object]) -> None:
     """Raise if a game expects sorted ranks to equal a value that is `written` in the order of the ordinary alphabet."""
-    if noted := tree.rules.sorts.noted:
-        setup = tree.setup._replace(alphabetical=frozenset(noted.intersection(spelt_out(written))))
-        if setup.alphabetical and not _Answers(tree).agree_with(_Answers(explore(BagOrder(), setup))):
+    if noted := game.runner.sorts.noted:
+        setup = game.runner.setup._replace(alphabetical=frozenset(noted.intersection(spelt_out(written))))
+        if setup.alphabetical and not _Answers(game).agree_with(_Answers(explore(BagOrder(), setup))):
             raise alphabetical_slip(setup.alphabetical)

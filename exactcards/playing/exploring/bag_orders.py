@@ -6,7 +6,7 @@ from math import factorial, prod
 from typing import Any
 
 from exactcards.cards.pile import Pile
-from exactcards.playing.exploring.places import Place
+from exactcards.playing.exploring.points import Point
 
 
 class BagOrder:
@@ -19,13 +19,13 @@ class BagOrder:
     def __init__(self, number: int = 0, *, is_fresh: bool = False, after: "BagOrder | None" = None) -> None:
         self._number, self.is_fresh, self._rng = number, is_fresh, random.Random(number)
         self.seen: dict[Pile[Any], set[tuple[Any, ...]]] = after.seen if after else defaultdict(set)
-        self._shuffles: dict[tuple[Place | None, int, Pile[Any]], list[Any]] = {}
-        self._place: Place | None = None
+        self._shuffles: dict[tuple[Point | None, int, Pile[Any]], list[Any]] = {}
+        self._point: Point | None = None
         self._listings = 0
 
-    def begin(self, place: Place) -> None:
+    def begin(self, point: Point) -> None:
         """Note that an instruction is about to run."""
-        self._place, self._listings = place, 0
+        self._point, self._listings = point, 0
 
     @property
     def was_used(self) -> bool:
@@ -37,7 +37,7 @@ class BagOrder:
         cards = held.cards()[:: -1 if self._number == 1 else 1]
         if self._number > 1:
             self._rng.shuffle(cards)
-            cards = cards if self.is_fresh else self._shuffles.setdefault((self._place, self._listings, held), cards)
+            cards = cards if self.is_fresh else self._shuffles.setdefault((self._point, self._listings, held), cards)
         self.seen[held].add(tuple(cards))
         return cards
 

@@ -1,6 +1,7 @@
-"""Turning the values of variables into hashable ones for a state, and back into fresh ones that code can change.
+"""Giving each value that a game holds a small number, and making a fresh value from that number again.
 
-Equal values freeze to equal ones. A list or a pile that is reached twice gets a label, so that it thaws as one again.
+Equal values get equal numbers, so a state can be a row of them. A list or a pile that is reached twice gets a label, so
+that it thaws as one again.
 """
 
 from collections import Counter
@@ -12,18 +13,20 @@ from exactcards.cards.shuffled import ShuffledPile
 from exactcards.language.functions import Cell, Function
 from exactcards.language.iterators import Loop, Stream, View
 from exactcards.language.methods import Method
-from exactcards.language.values import SortedSet
+from exactcards.language.values import SortedSet, Unread
 from exactcards.runtime.limits import meter
 
 
 class _Shape(NamedTuple):
     """How to take a changeable value apart, and how to put those parts into an empty one."""
 
-    parts: Callable[[Any], Any]
+    parts: Callable[[Any], Iterable[Any]]
     fill: Callable[[Any, Any], None]
 
 
-def _by_attributes(*names: str) -> _Shape:
+def _by_attributes(kind: type) -> _Shape:
+    names = vars(kind)["__slots__"]
+
     def fill(value: object, parts: Iterable[object]) -> None:
         for name, part in zip(names, parts, strict=True):
             setattr(value, name, part)
@@ -36,98 +39,105 @@ _SHAPES: dict[type, _Shape] = {
     dict: _Shape(dict.items, dict.update),
     Counter: _Shape(dict.items, dict.update),
     SortedSet: _Shape(iter, set.update),
-    **{kind: _by_attributes(*vars(kind)["__slots__"]) for kind in (Cell, Function, Method, Loop, Stream, View)},
+    **{kind: _by_attributes(kind) for kind in (Cell, Function, Method, Loop, Stream, View)},
 }
-_CARDS = {Bag: "held", ShuffledPile: "layers"}  # each has all that it holds in one attribute, which is frozen already
-_FROZEN_ALREADY = frozenset([int, str, type(None), range])
-_AGAIN = "again"
-_NONE: frozenset[Any] = frozenset()
+_CARDS = {Bag: "held", ShuffledPile: "layers"}  # each has all that it holds in one attribute, which cannot change
+CHANGEABLE = frozenset([*_SHAPES, *_CARDS])
+_AS_IT_IS, _AGAIN = "as it is", "again"
 
 
-class Frozen:
-    """A changeable value. Equal ones are one object, so a state that holds a large pile is still quick to hash.
+class _Frozen(NamedTuple):
+    """A value of some `kind`, with the numbers of its `parts`. _AGAIN is the earlier value with that `label`."""
 
-    With the kind None, `parts` is a value that thaws as itself. With _AGAIN, it is the earlier one with that label.
-    """
-
-    __slots__ = ("kind", "label", "parts")
-
-    def __init__(self, kind: Any, parts: Any, label: Hashable = None) -> None:
-        self.kind, self.parts, self.label = kind, parts, label
-
-
-# Python takes True for 1, but a game that returns True gives an event.
-_TRUTHS = {truth: Frozen(None, truth) for truth in (False, True)}
+    kind: Any
+    parts: Any
+    label: int | None = None
 
 
 class Freezer:
     """`constants` has the ids of the values that never change, and so need no copying."""
 
     def __init__(self, constants: Container[int]) -> None:
-        self._constants = constants
-        self._made: dict[Hashable, Frozen] = {}
-        self._labels: dict[int, Hashable] = {}  # by id, for each changeable value met in this call of `freeze`
+        self.constants = constants
+        self._numbers: dict[Hashable, int] = {}
+        self._frozen: list[_Frozen] = []
+        self.met: dict[int, int] = {}  # the slot in which the last call first met each changeable value, by its id
         self._repeated: set[int] = set()
-        self._variable: Hashable = None
-        self._labelled: list[Hashable] = []  # the variable in which each label was written
+        self._tangled: set[int] = set()
+        self._labels: dict[int, int] = {}
+        self._slot = 0
 
-    def freeze(self, variables: Sequence[Hashable], values: Sequence[object]) -> tuple[list[Any], frozenset[Any]]:
-        """Return the frozen values of some variables, and the variables that hold something which is reached twice."""
-        self._labels.clear()
-        self._repeated.clear()
-        frozen = [value if type(value) in _FROZEN_ALREADY else self._frozen(value) for value in values]
-        if not self._repeated:
-            return frozen, _NONE
-        self._labels.clear()
-        self._labelled.clear()
-        for place, variable in enumerate(variables):  # again, now that it is known which values need a label
-            self._variable = variable
-            frozen[place] = self._frozen(values[place])
-        return frozen, frozenset(self._labelled)
+    def freeze(self, slots: Sequence[object]) -> tuple[list[int], tuple[int, ...]]:
+        """Return the number of each slot's value, and the slots that are *tangled*.
 
-    def _frozen(self, value: Any) -> Any:
+        Slots are tangled if some changeable value is reached twice in them. A slot that is Unread gives -1 - its index.
+        """
+        self.met, self._labels = {}, {}
+        if self._repeated:
+            self._repeated, self._tangled = set(), set()
+        numbers = self._numbers_of(slots)
+        if self._repeated:  # again, now that it is known which values need a label
+            self.met = {}
+            numbers = self._numbers_of(slots)
+        return numbers, tuple(sorted(self._tangled)) if self._tangled else ()
+
+    def number_alone(self, value: object) -> int:
+        """Return the number of a value that holds nothing changeable, as a card, a bag or a pile."""
         kind = type(value)
-        if kind in _FROZEN_ALREADY:
-            return value
-        if kind is bool:
-            return _TRUTHS[value]
-        if kind is tuple:
+        return self._number_of(kind, getattr(value, _CARDS[kind])) if kind in _CARDS else self._number(value)
+
+    def _numbers_of(self, slots: Sequence[Any]) -> list[int]:
+        numbers = []
+        for self._slot, value in enumerate(slots):
+            numbers.append(~value.slot if type(value) is Unread else self._number(value))
+        return numbers
+
+    def _number(self, value: Any) -> int:
+        kind = type(value)
+        if kind is int or kind is str:
+            number = self._numbers.get(value)
+            return self._new(value, _Frozen(_AS_IT_IS, value)) if number is None else number
+        if kind in CHANGEABLE and id(value) not in self.constants:
+            return self._number_of_changeable(value, kind)
+        if isinstance(value, tuple):
             meter().tick()
-            return tuple(map(self._frozen, value))
-        if isinstance(value, tuple):  # a named one
-            return self._one(kind, parts := self._frozen(tuple(value)), None, parts)
-        if (kind not in _CARDS and kind not in _SHAPES) or id(value) in self._constants:
-            return value if isinstance(value, Hashable) else self._one(None, id(value), None, value)
-        label = None
-        if id(value) in self._labels:
-            self._repeated.add(id(value))
-            self._labelled.append(self._variable)
-            return self._one(_AGAIN, (), self._labels[id(value)], ())
-        if id(value) in self._repeated:  # a label says where its value is first met, so it is the same in equal states
-            label = self._variable, self._labelled.count(self._variable)
-            self._labelled.append(self._variable)
-        self._labels[id(value)] = label
-        parts = getattr(value, _CARDS[kind]) if kind in _CARDS else tuple(map(self._frozen, _SHAPES[kind].parts(value)))
-        return self._one(kind, parts, label, parts)
+            return self._number_of(kind, tuple(map(self._number, value)))
+        # With its type, since Python takes True for 1, but a game that returns True gives an event.
+        key: tuple[Any, Any] = kind, value if isinstance(value, Hashable) else id(value)
+        return self._numbers[key] if key in self._numbers else self._new(key, _Frozen(_AS_IT_IS, value))
 
-    def _one(self, kind: Any, key: Hashable, label: Hashable, parts: Any) -> Frozen:
-        return self._made.setdefault((kind, key, label), Frozen(kind, parts, label))
+    def _number_of_changeable(self, value: Any, kind: type) -> int:
+        identity = id(value)
+        if identity in self.met:
+            self._repeated.add(identity)
+            self._tangled.update([self._slot, self.met[identity]])
+            return self._number_of(_AGAIN, (), self._labels.get(identity))
+        self.met[identity] = self._slot
+        label = self._labels.setdefault(identity, len(self._labels)) if identity in self._repeated else None
+        parts = getattr(value, _CARDS[kind]) if kind in _CARDS else tuple(map(self._number, _SHAPES[kind].parts(value)))
+        return self._number_of(kind, parts, label)
 
+    def _number_of(self, kind: Any, parts: Hashable, label: int | None = None) -> int:
+        number = self._numbers.get((kind, parts, label))
+        return self._new(frozen := _Frozen(kind, parts, label), frozen) if number is None else number
 
-def thaw(frozen: Any, labelled: dict[Hashable, Any]) -> Any:
-    """Return a fresh value. Values that were frozen together must be thawed in order, with the same `labelled`."""
-    if type(frozen) is tuple:
-        return tuple([thaw(part, labelled) for part in frozen])
-    if type(frozen) is not Frozen:
-        return frozen
-    kind = frozen.kind
-    if kind is None or kind is _AGAIN:
-        return frozen.parts if kind is None else labelled[frozen.label]
-    if issubclass(kind, tuple):
-        return tuple.__new__(kind, thaw(frozen.parts, labelled))
-    value = labelled[frozen.label] = kind.__new__(kind)
-    if kind in _CARDS:
-        setattr(value, _CARDS[kind], frozen.parts)
-    else:
-        _SHAPES[kind].fill(value, [thaw(part, labelled) for part in frozen.parts])
-    return value
+    def _new(self, key: Hashable, frozen: _Frozen) -> int:
+        number = self._numbers[key] = len(self._frozen)
+        self._frozen.append(frozen)
+        return number
+
+    def thaw(self, number: int, labelled: dict[int | None, Any]) -> Any:
+        """Return a fresh value. Tangled slots must be thawed in order, with the same `labelled`."""
+        kind, parts, label = self._frozen[number]
+        if kind is _AS_IT_IS:
+            return parts
+        if kind is _AGAIN:
+            return labelled[label]
+        if issubclass(kind, tuple):
+            return tuple.__new__(kind, [self.thaw(part, labelled) for part in parts])
+        value = labelled[label] = kind.__new__(kind)
+        if kind in _CARDS:
+            setattr(value, _CARDS[kind], parts)
+        else:
+            _SHAPES[kind].fill(value, [self.thaw(part, labelled) for part in parts])
+        return value

@@ -17,9 +17,9 @@ from exactcards.language.instructions import Instruction, Kind, reachable
 from exactcards.language.scopes import Local, Scopes
 from exactcards.playing.reading.hoisting import target_and_call
 from exactcards.playing.reading.needs import assigns, reads
+from exactcards.playing.reading.payouts import Payout, added, payout_of
 
-Part: TypeAlias = int | None  # a place in a result that is a tuple, or None for all of a result that is a number
-Rate: TypeAlias = tuple[tuple[Part, Number], ...]
+Rate: TypeAlias = Payout  # what one unit of a variable pays out
 Rates: TypeAlias = dict[Local, Rate | None]  # a variable that is left out adds nothing, and has the rate ()
 
 MOST_PARTS = 64  # of a result, that can be counted
@@ -32,24 +32,15 @@ class Use(NamedTuple):
     items: tuple["Use", ...] = ()
 
     def times(self, factor: Number) -> "Use":
-        if self.rate is None:
-            return Use()
-        return Use(tuple((part, arithmetic.multiply(amount, factor)) for part, amount in self.rate))
+        return Use() if self.rate is None else Use(payout_of(self.rate, factor))
 
 
-def use_of_result(in_state: frozenset[Part]) -> Use:
-    """Return the use of what the game's own function returns. The parts `in_state` are not counted."""
-    rates = {part: None if part in in_state else ((part, 1),) for part in [None, *range(MOST_PARTS)]}
-    return Use(rates.pop(None), tuple(map(Use, rates.values())))
+# That of what the game's own function returns.
+USE_OF_RESULT = Use(((None, 1),), tuple(Use(((part, 1),)) for part in range(MOST_PARTS)))
 
 
 def _sum(a: Rate | None, b: Rate | None) -> Rate | None:
-    if a is None or b is None:
-        return None
-    total = dict(a)
-    for part, amount in b:
-        total[part] = arithmetic.add(total.get(part, 0), amount)
-    return tuple(sorted(((part, amount) for part, amount in total.items() if amount != 0), key=str))
+    return None if a is None or b is None else added(a, b)
 
 
 def _agreed(first: Rates, *others: Rates) -> Rates:

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from typing import Any
 
 from exactcards.engine.steps import Chance, Process, Stop
-from exactcards.exact.exact import Number
 from exactcards.language.values import is_number
-from exactcards.playing.exploring.describing import described
+from exactcards.playing.reading.payouts import Payout, added, amount_in, part_of, with_parts, with_payout
 from exactcards.playing.solving.best import BestPlay
-from exactcards.playing.solving.results import part_of, totals_after, with_parts, with_totals
+from exactcards.playing.solving.counts import amounts_paid, amounts_paid_in_loops
 
 UNBOUNDED = "unbounded"  # in an end state, this stands for a count that a loop adds to
 
@@ -19,24 +17,26 @@ class ReadableChain(Process[Hashable]):
 
     def __init__(self, best: BestPlay) -> None:
         self._best, self._graph = best, best.played
-        self._counted = [part for part in self._graph.paid if part not in self._graph.paid_in_loops]
-        self._names: dict[tuple[int, tuple[Number, ...]], str] = {}
-        self._named: dict[Hashable, tuple[int, tuple[Number, ...]]] = {}
+        self._unbounded = amounts_paid_in_loops(self._graph)
+        self._counted = [part for part in amounts_paid(self._graph) if part not in self._unbounded]
+        self._names: dict[tuple[int, Payout], str] = {}
+        self._named: dict[Hashable, tuple[int, Payout]] = {}
         self._uses: Counter[str] = Counter()
-        self.start = self._after(0, (0,) * len(self._counted), ())
+        self.start = self._after(0, (), ())
 
-    def _after(self, i: int, totals: tuple[Number, ...], paid: Any) -> Hashable:
+    def _after(self, i: int, totals: Payout, paid: Payout) -> Hashable:
         """Return the chain's state after a move to state i, passing over the states that have only one move."""
         graph = self._graph
-        while len(graph.targets[i]) == 1:
-            i, paid = graph.targets[i][0], paid + graph.events[i][0]
-        totals = totals_after(self._counted, totals, paid)
+        while len(graph.targets_of[i]) == 1:
+            i, paid = graph.targets_of[i][0], added(paid, graph.events_of[i][0])
+        totals = added(totals, tuple(item for item in paid if item[0] in self._counted))
         if i in graph.results:
-            result = with_totals(graph.results[i], dict(zip(self._counted, totals, strict=True)))
-            unbounded = [part for part in graph.paid_in_loops if is_number(part_of(result, part))]
+            result = with_payout(graph.results[i], totals)
+            unbounded = [part for part in self._unbounded if is_number(part_of(result, part))]
             return with_parts(result, dict.fromkeys(unbounded, UNBOUNDED))
         if (i, totals) not in self._names:
-            name = described(self._best.origin(i)) + f"; counted {', '.join(map(str, totals))}" * bool(totals)
+            counts = ", ".join(str(amount_in(totals, part)) for part in self._counted)
+            name = self._best.described(i) + f"; counted {counts}" * bool(counts)
             self._uses[name] += 1
             name += f" ({self._uses[name]})" * (self._uses[name] > 1)
             self._names[i, totals], self._named[name] = name, (i, totals)

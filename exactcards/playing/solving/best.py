@@ -4,13 +4,15 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from exactcards.engine import best_play
+import numpy as np
+
+from exactcards.engine.arrays import Indices
 from exactcards.engine.beliefs import BeliefGame, Following
-from exactcards.engine.ending import Gain, Picks, Values, best_moves, first_best_picks, move_values
+from exactcards.engine.best_play import solved
+from exactcards.engine.ending import Gain, Solution, best_moves, first_best_picks, move_values
+from exactcards.engine.graph import Graph, explored
 from exactcards.exact.field import Scalar
-from exactcards.playing.solving.paying_graph import PayingGraph, explored
-from exactcards.playing.solving.tree import GameTree
-from exactcards.runtime.method import by_graph
+from exactcards.playing.solving.explored import ExploredGame
 
 Answer = TypeVar("Answer")
 
@@ -22,15 +24,14 @@ def _itself(gain: Scalar) -> Scalar:
 class BestPlay:
     """`situations` is the game as its player knows it: the graph of beliefs if anything is hidden, else its own."""
 
-    def __init__(self, tree: GameTree) -> None:
-        self.tree, self._by_graph = tree, by_graph.get()
-        self.situations: PayingGraph[Any] = tree.graph
-        self._gain: Gain = tree.gain
+    def __init__(self, game: ExploredGame) -> None:
+        self.game = game
+        self.situations: Graph[Any] = game.graph
+        self._gain: Gain = game.gain
         self._remembered: dict[object, Any] = {}
-        if tree.hides:
-            with tree.working("working out what the player can know in"):
-                order = [state for (state,) in tree.graph.components]
-                self.situations, self._gain = explored(BeliefGame(tree.graph, order, tree.gain)), _itself
+        if game.hides:
+            with game.working("working out what the player can know in"):
+                self.situations, self._gain = explored(BeliefGame(game.graph, game.gain), open_choices=True), _itself
 
     def remembered(self, work_out: Callable[["BestPlay"], Answer]) -> Answer:
         """Return something that follows from best play, working it out only once."""
@@ -39,46 +40,46 @@ class BestPlay:
         return self._remembered[work_out]
 
     @cached_property
-    def values(self) -> Values:
-        """The mean goal that is still to come in each situation."""
-        tree, graph = self.tree, self.situations
-        with tree.working("finding the best play of"):
-            if self._by_graph:
-                from exactcards.engine import reference
-
-                values = reference.best_values(graph, self._gain, tree.worth)
-            else:
-                values = best_play.best_values(graph, graph.components, self._gain, tree.worth)
-        if values[0] is None:
-            raise tree.endless(next(members[0] for members in reversed(graph.cycles) if values[members[0]] is None))
-        return values
+    def solution(self) -> Solution:
+        """The mean goal that is still to come in each situation, and the best moves."""
+        with self.game.working("finding the best play of"):
+            solution = solved(self.situations, self._gain, self.game.worth)
+        if solution.values[0] is None:
+            firsts = [members[0] for members in reversed(self.situations.levels.cycles)]
+            raise self.game.endless(next(i for i in firsts if solution.values[i] is None))
+        return solution
 
     @cached_property
-    def picks(self) -> Picks:
-        if not self.tree.has_choices:
-            return dict.fromkeys(self.situations.options, 0)
-        with self.tree.working("finding the best play of"):
-            return first_best_picks(self.situations, self.situations.components, self.values, self._gain)
+    def picks(self) -> Indices:
+        """The move that is taken at each choice, or -1 where no play surely ends."""
+        if not self.game.has_choices:
+            return np.zeros(len(self.situations), np.intp)
+        with self.game.working("finding the best play of"):
+            return first_best_picks(self.situations, self.solution)
 
     def option_values(self, situation: int) -> list[tuple[Hashable, Any]]:
-        values = move_values(self.situations, situation, self.values, self._gain)
-        return [(self.situations.options[situation][move], value) for move, value in values.items()]
+        values = move_values(self.situations, situation, self.solution.values, self._gain)
+        return [(self.situations.labels_of[situation][move], value) for move, value in values.items()]
 
     def best_options(self, situation: int) -> list[Hashable]:
         """Return the option that is taken, and then any others that are as good."""
-        options, pick = self.situations.options[situation], self.picks[situation]
-        tied = best_moves(self.situations, situation, self.values, self._gain) if self.tree.has_choices else []
+        options, pick = self.situations.labels_of[situation], self.picks[situation]
+        tied = best_moves(self.situations, situation, self.solution) if self.game.has_choices else []
         return [options[move] for move in [pick, *tied]]
 
     @cached_property
-    def played(self) -> PayingGraph[Any]:
+    def played(self) -> Graph[Any]:
         """The game with every choice made."""
-        if not self.tree.graph.options:
-            return self.tree.graph
-        with self.tree.working("following the best play of"):
-            return explored(Following(self.tree.graph, self.picks, self.situations if self.tree.hides else None))
+        graph = self.game.graph
+        if not graph.is_choice.any():
+            return graph
+        with self.game.working("following the best play of"):
+            if self.game.hides:
+                return explored(Following(graph, self.situations, self.picks))
+            return graph.with_moves_taken(self.picks)
 
-    def origin(self, number: int) -> Any:
-        """Return the function's state for a state of `played`."""
-        graph = self.tree.graph
-        return graph.states[number if self.played is graph else self.played.states[number][0]]
+    def described(self, number: int) -> str:
+        """Return words for a state of `played`."""
+        if self.played is not self.game.graph:
+            number = self.played.states[number][0] if self.game.hides else self.played.states[number]
+        return self.game.states.described(number)

@@ -6,15 +6,14 @@ from typing import Any
 import sympy
 
 from exactcards.engine.beliefs import next_choices
-from exactcards.engine.best_play import best_values
+from exactcards.engine.best_play import solved
+from exactcards.engine.graph import Graph, explored
 from exactcards.engine.steps import Chance, Process, Stop
 from exactcards.exact.field import Scalar, expression
 from exactcards.output.render import Shown, Table, decimal_cell
-from exactcards.playing.exploring.describing import where
 from exactcards.playing.reading.results import as_label
 from exactcards.playing.solving.best import BestPlay
-from exactcards.playing.solving.paying_graph import explored
-from exactcards.playing.solving.tree import GameTree
+from exactcards.playing.solving.explored import ExploredGame
 from exactcards.runtime.errors import ExactCardsError, NotAKey, shown, suggestion
 
 
@@ -48,39 +47,37 @@ class Options(Shown, Mapping[Any, sympy.Expr]):
 class _UntilAChoice(Process[int]):
     """A game as far as its first choice. The chance of each move is multiplied by the `factors` of where it leads."""
 
-    def __init__(self, tree: GameTree, factors: Mapping[int, Scalar]) -> None:
-        self.start, self._graph, self._factors = 0, tree.graph, factors
+    def __init__(self, graph: Graph[Any], factors: Mapping[int, Scalar]) -> None:
+        self.start, self._graph, self._factors = 0, graph, factors
 
     def step(self, state: int) -> Chance[int] | Stop:
         graph = self._graph
-        if state in graph.options or state in graph.results:
-            return Stop(state in graph.options)
+        if state in graph.choices or state in graph.results:
+            return Stop(state in graph.choices)
         moves = graph.moves(state)
         return Chance([(w * factor, j, paid) for w, j, paid in moves if (factor := self._factors.get(j, 1))])
 
 
-def _gained_before(tree: GameTree) -> tuple[Scalar, bool]:
+def _gained_before(game: ExploredGame) -> tuple[Scalar, bool]:
     """Return the mean gain before the first choice, given that it is reached; and whether it is always just that."""
-    graph = explored(_UntilAChoice(tree, {}))
-    chances = best_values(graph, graph.components, lambda _: 0, int)
-    given = explored(_UntilAChoice(tree, dict(zip(graph.states, chances, strict=True))))
-    means = best_values(given, given.components, tree.gain, lambda _: 0)
-    moves = [
-        (i, *move) for i, targets in enumerate(given.targets) for move in zip(targets, given.events[i], strict=True)
-    ]
-    return means[0], all(means[i] == means[j] + tree.gain(paid) for i, j, paid in moves)
+    graph = explored(_UntilAChoice(game.graph, {}))
+    chances = solved(graph, lambda _: 0, int).values
+    given = explored(_UntilAChoice(game.graph, {state: chances[i] for i, state in enumerate(graph.states)}))
+    means: Any = solved(given, game.gain, lambda _: 0).values
+    moves = [(i, j, paid) for i in range(len(given)) for _, j, paid in given.moves(i)]
+    return means[0], all(means[i] == means[j] + game.gain(paid) for i, j, paid in moves)
 
 
 def first_options(best: BestPlay) -> Options:
-    tree = best.tree
-    if not tree.has_choices:
-        raise ExactCardsError(f"{tree.name} has no choice to make, so it has no options; ask about .result")
-    (first, *others), _ = next_choices(best.situations, 0), best.values
-    gained, is_certain = _gained_before(tree)
+    game = best.game
+    if not game.has_choices:
+        raise ExactCardsError(f"{game.name} has no choice to make, so it has no options; ask about .result")
+    (first, *others), _ = next_choices(best.situations, 0), best.solution
+    gained, is_certain = _gained_before(game)
     if others or not (is_certain or first in best.situations.views):
         raise SeveralSituations(
-            f"{where(tree.graph.states[min(tree.graph.options)])}: the first choice can be met in several situations "
-            "that the player tells apart; start the game from the one that you mean, or look in .strategy"
+            f"{game.where_first_choice()}: the first choice can be met in several situations that the player tells "
+            "apart; start the game from the one that you mean, or look in .strategy"
         )
     values: dict[Hashable, Any] = {}
     for option, value in best.option_values(first):

@@ -9,8 +9,7 @@ from typing import Any
 from exactcards.exact.exact import Number, exact, is_rational
 from exactcards.language.functions import Function
 from exactcards.language.values import is_number
-from exactcards.playing.reading.counters import Part
-from exactcards.playing.solving.results import part_of, with_parts
+from exactcards.playing.reading.payouts import Part, part_of, with_parts
 from exactcards.questions import terms
 from exactcards.questions.domains import NUMBER
 from exactcards.questions.variables import Variable, variable

@@ -35,10 +35,10 @@ class Strategy(Shown, Mapping[Any, Any]):
         graph = best.situations
         situations = defaultdict(list)
         for situation, view in graph.views.items():
-            if situation in best.picks:
+            if best.picks[situation] >= 0:
                 situations[view.seeing].append(situation)
         # Within a loop, an option that is only as good as the one taken may go round for ever.
-        in_loops = {state for members in graph.cycles for state in members}
+        in_loops = {state for members in graph.levels.cycles for state in members}
         self._options: dict[Hashable, list[Hashable]] = {}
         for seeing in _in_reading_order(situations):
             good = [best.best_options(i)[: 1 if i in in_loops else None] for i in situations[seeing]]

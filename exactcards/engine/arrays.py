@@ -1,0 +1,76 @@
+"""The few things that the engine does with arrays.
+
+Arrays of machine integers only ever number things: states, moves and values. Weights and counts are Python objects in
+arrays of objects, so none can overflow.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices: TypeAlias = NDArray[np.intp]
+Objects: TypeAlias = NDArray[np.object_]
+Flags: TypeAlias = NDArray[np.bool_]
+Table: TypeAlias = NDArray[np.int32]  # a row for each state, and a column for each of its slots
+
+
+def objects(values: Iterable[object]) -> Objects:
+    return np.fromiter(values, object)
+
+
+def distinct(numbers: Indices) -> Indices:
+    """Return what `np.unique` does, in a fraction of the time that it takes to hash them."""
+    numbers = np.sort(numbers)
+    return np.concatenate([numbers[:1], numbers[1:][numbers[1:] != numbers[:-1]]])
+
+
+def ranges(firsts: Indices, sizes: Indices) -> tuple[Indices, Indices]:
+    """Return some ranges of numbers one after another, and where each range begins among them.
+
+    >>> [part.tolist() for part in ranges(np.array([10, 50]), np.array([3, 2]))]
+    [[10, 11, 12, 50, 51], [0, 3]]
+    """
+    starts = sizes.cumsum() - sizes
+    shifts = (firsts - starts).repeat(sizes)
+    return shifts + np.arange(len(shifts)), starts
+
+
+class Column(NamedTuple):
+    """A long list with few distinct values. Its item i is ``values[numbers[i]]``."""
+
+    values: list[Any]
+    numbers: Indices
+
+    def mapped(self, function: Callable[[Any], object]) -> Objects:
+        return objects(map(function, self.values))[self.numbers]
+
+    def distinct(self, among: Flags | slice = slice(None)) -> list[Any]:
+        return [self.values[number] for number in np.flatnonzero(np.bincount(self.numbers[among]))]
+
+
+class RowNumbers:
+    """Numbers distinct rows from 0, in the order in which they are first met.
+
+    >>> numbers, new = RowNumbers()(np.array([[5, 1], [7, 1], [5, 1]], np.int32))
+    >>> numbers.tolist(), new.tolist()
+    ([0, 1, 0], [[5, 1], [7, 1]])
+    """
+
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = defaultdict(count().__next__)
+
+    def __call__(self, rows: Table) -> tuple[Indices, Table]:
+        """Return the number of each row, and the rows that are new, in the order of their numbers."""
+        known = len(self._numbers)
+        as_bytes = np.ascontiguousarray(rows if rows.shape[1] else np.zeros((len(rows), 1), np.int32))
+        keys = as_bytes.view(f"V{as_bytes.itemsize * as_bytes.shape[1]}").ravel().tolist()
+        numbers = np.fromiter(map(self._numbers.__getitem__, keys), np.intp, len(rows))
+        new = np.empty((len(self._numbers) - known, rows.shape[1]), np.int32)
+        if len(new):
+            is_new = numbers >= known
+            new[numbers[is_new] - known] = rows[is_new]
+        return numbers, new

@@ -1,0 +1,126 @@
+"""The best play among states that lead to each other.
+
+Floats guess the best picks. Those are valued exactly, and changed wherever another move is strictly better, until none
+is. That last round is the proof: no way of playing that surely ends can do better.
+"""
+
+from contextlib import suppress
+from math import inf
+from operator import mul
+from typing import Any
+
+from flint import fmpq
+
+from exactcards.engine.components import components, has_cycle
+from exactcards.engine.ending import Gain, Picks, no_best_play, ways_out
+from exactcards.engine.graph import Graph
+from exactcards.engine.linear import Component
+from exactcards.engine.values import Values
+from exactcards.exact.field import Scalar, divide
+from exactcards.runtime.limits import meter
+
+_MOST_SWEEPS = 200
+_STEADY_SWEEPS = 3  # a guess that has not changed for so long is worth the exact test
+
+
+class Cycle:
+    """The `members` of one cycle of a graph. All the states outside that they lead to have their `later` values."""
+
+    def __init__(self, graph: Graph[Any], members: list[int], gain: Gain, later: Values) -> None:
+        self._graph, self._targets = graph, graph.targets_of
+        exits = {j for i in members for j in self._targets[i] if later.is_known[j]}
+        self._values: dict[int, Any] = {j: later[j] for j in exits}
+        self._gains: dict[int, list[Any]] = {i: [gain(e) if e else 0 for e in graph.events_of[i]] for i in members}
+        self._exits, self._members = exits, members
+
+    def solved(self) -> tuple[dict[int, Scalar], list[int]]:
+        """Return the value of each member from which the game can surely end, and the best moves of their choices."""
+        sure = self._ending({})
+        self._members = [i for i in self._members if i in sure]
+        picks = {i: sure[i] for i in self._members if i in self._graph.choices}
+        if picks:
+            with suppress(OverflowError):
+                picks |= {i: move for i, move in self._ending(self._guess()).items() if i in picks}
+        while self._members:
+            self._evaluate(picks)
+            options = {i: self._option_values(i) for i in picks}
+            best = {i: max([pick, *options[i]], key=options[i].__getitem__) for i, pick in picks.items()}
+            if best == picks:
+                values, first = self._values, self._graph.first
+                moves = [first[i] + move for i in picks for move, value in options[i].items() if value == values[i]]
+                return {i: values[i] for i in self._members}, moves
+            picks = best
+            if len(self._ending(picks)) < len(self._members):  # so a loop that is never left gains on average
+                raise no_best_play()
+        return {}, []
+
+    def _ending(self, picks: Picks) -> Picks:
+        """Return a move for each member from which the game surely ends, if the choices in `picks` are fixed."""
+        return ways_out(self._graph, self._members, self._exits.__contains__, {i: [m] for i, m in picks.items()})
+
+    def _option_values(self, choice: int) -> dict[int, Any]:
+        moves, values = enumerate(zip(self._targets[choice], self._gains[choice], strict=True)), self._values
+        return {move: values[j] + gain if gain else values[j] for move, (j, gain) in moves if j in values}
+
+    def _guess(self) -> Picks:
+        """Return the picks that look best after improving all values in floats, time after time."""
+        estimates = {j: float(self._values[j]) for j in self._exits}
+        estimates |= dict.fromkeys(self._members, min(estimates.values()))
+        # A chance has the probability of each move and their mean gain; a choice has none, and the gain of each move.
+        steps: list[tuple[int, list[int], list[float], Any]] = []
+        for i in reversed(self._members):
+            weights = [] if i in self._graph.choices else self._graph.labels_of[i]
+            gains, total = list(map(float, self._gains[i])), sum(weights)
+            chances = [weight / total for weight in weights]
+            steps.append((i, self._targets[i], chances, sum(map(mul, chances, gains)) if chances else gains))
+        picks: Picks = {}
+        steady, estimate = 0, estimates.__getitem__
+        for _ in range(_MOST_SWEEPS):
+            meter().tick()
+            before = dict(picks)
+            for i, targets, chances, gains in steps:
+                if chances:
+                    estimates[i] = sum(map(mul, chances, map(estimate, targets)), gains)
+                else:  # a state that has no estimate may never end
+                    options = [estimates.get(j, -inf) + gain for j, gain in zip(targets, gains, strict=True)]
+                    estimates[i] = max(options)
+                    picks[i] = options.index(estimates[i])
+            steady = steady + 1 if picks == before else 0
+            if steady == _STEADY_SWEEPS:
+                break
+        return picks
+
+    def _moves_taken(self, i: int, picks: Picks) -> list[tuple[Scalar, int, Scalar]]:
+        """Return the weight, the target and the gain of each move that a state can make under some picks."""
+        if i in picks:
+            return [(1, self._targets[i][picks[i]], self._gains[i][picks[i]])]
+        return list(zip(self._graph.labels_of[i], self._targets[i], self._gains[i], strict=True))
+
+    def _evaluate(self, picks: Picks) -> None:
+        """Set the values of the members to what they are under picks that surely end."""
+        members, values = self._members, self._values
+        place, taken = {i: k for k, i in enumerate(members)}, [self._moves_taken(i, picks) for i in members]
+        successors = [[place[j] for _, j, _ in moves if j in place] for moves in taken]
+        for part in reversed(components(successors)):
+            if has_cycle(successors, part):
+                self._solve_equations({members[k]: taken[k] for k in part})
+            elif len(moves := taken[part[0]]) == 1:
+                ((_, j, gain),) = moves
+                values[members[part[0]]] = values[j] + gain if gain else values[j]
+            else:
+                total = sum([weight * (values[j] + gain if gain else values[j]) for weight, j, gain in moves])
+                values[members[part[0]]] = divide(total, sum([weight for weight, _, _ in moves]))
+
+    def _solve_equations(self, moves_of: dict[int, list[tuple[Scalar, int, Scalar]]]) -> None:
+        """Solve ``v = b + Q v``. That is a flow through the states with every move turned round."""
+        place = {i: k for k, i in enumerate(moves_of)}
+        turned: list[dict[int, Scalar]] = [{} for _ in place]
+        known: list[Scalar] = [0] * len(place)
+        for k, moves in enumerate(moves_of.values()):
+            share = divide(fmpq(1), sum(weight for weight, _, _ in moves))
+            for weight, j, gain in moves:
+                if j in place:
+                    turned[place[j]][k] = turned[place[j]].get(k, 0) + weight * share
+                known[k] += weight * share * (gain if j in place else gain + self._values[j])
+        solution, scale = Component(turned).solve(known)
+        self._values.update({i: divide(value, scale) for i, value in zip(place, solution, strict=True)})

@@ -1,0 +1,123 @@
+"""The effects of one point, remembered by the slots that its instruction reads, and applied to many states at once."""
+
+from array import array
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from exactcards.engine.arrays import Indices, RowNumbers, Table, ranges
+from exactcards.language.values import SlotsNeeded
+from exactcards.playing.exploring.points import Point
+from exactcards.playing.exploring.running import Runner
+from exactcards.playing.exploring.stepping import Effect, Transition, View
+from exactcards.playing.reading.payouts import Payout
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Numbered(Generic[Item]):
+    """Numbers distinct items from 0."""
+
+    def __init__(self, *items: Item) -> None:
+        self.items: list[Item] = list(items)
+        self._numbers = {(type(item), item): number for number, item in enumerate(items)}
+
+    def __call__(self, item: Item) -> int:
+        number = self._numbers.setdefault((type(item), item), len(self.items))
+        if number == len(self.items):
+            self.items.append(item)
+        return number
+
+
+class Lists(NamedTuple):
+    """What the numbers in the effects of a game stand for."""
+
+    labels: Numbered[Hashable]
+    payouts: Numbered[Payout]
+    views: Numbered[View | None]
+
+
+def _as_table(numbers: "array[int]", width: int) -> Table:
+    return np.frombuffer(numbers, np.int32).reshape(-1, width)
+
+
+class _Route:
+    """Transitions to one point that carry over the same slots. Each is a row of `table`, with its payout last."""
+
+    def __init__(self, transition: Transition) -> None:
+        self.point, self.width = transition.point, len(transition.slots) + 1
+        self.carried_to = [slot for slot, number in enumerate(transition.slots) if number < 0]
+        self.carried_from = [~transition.slots[slot] for slot in self.carried_to]
+        self.table = array("i")
+
+
+class Branches(NamedTuple):
+    """All the ways that some states can go: the state that each starts from, and its number in the cache."""
+
+    sources: Indices
+    numbers: Indices
+
+
+class EffectCache:
+    """Runs a point's instruction once for each *key*: the values of the slots that it has been seen to read."""
+
+    def __init__(self, point: Point, runner: Runner, lists: Lists) -> None:
+        self._point, self._runner, self._lists = point, runner, lists
+        self._read: list[int] = []
+        self._start_again(point.named)
+
+    def _start_again(self, slots: Iterable[int]) -> None:
+        """Read some more slots from now on."""
+        read, tangled = {*self._read, *slots}, self._point.layout.tangled
+        self._read = sorted(read if read.isdisjoint(tangled) else read.union(tangled))
+        self._keys = RowNumbers()
+        self._effects = array("i")  # for each key: its first branch, how many it has, whether it is a choice, its view
+        self._branches = array("i")  # for each branch: its route, its row there, and its label
+        self._routes: list[_Route] = []
+        self._route_numbers: dict[Hashable, int] = {}
+
+    def effects(self, states: Table) -> Table:
+        """Return the row of `_effects` for each state."""
+        while True:
+            numbers, new = self._keys(states[:, self._read])
+            try:
+                for key in new.tolist():
+                    self._remember(self._runner.effect(self._point, dict(zip(self._read, key, strict=True))))
+            except SlotsNeeded as needed:
+                self._start_again(needed.slots)
+            else:
+                return _as_table(self._effects, 4)[numbers]
+
+    def _remember(self, effect: Effect) -> None:
+        labels, payouts, views = self._lists
+        view = views(effect.view) if effect.view else 0
+        self._effects.extend((len(self._branches) // 3, len(effect.branches), effect.is_choice, view))
+        for label, transition in effect.branches:
+            pattern = (transition.point, *[number if number < 0 else 0 for number in transition.slots])
+            if (number := self._route_numbers.get(pattern)) is None:
+                number = self._route_numbers[pattern] = len(self._routes)
+                self._routes.append(_Route(transition))
+                self._point.successors.update({transition.point: None} if transition.point else {})
+            route = self._routes[number]
+            self._branches.extend((number, len(route.table) // route.width, labels(label)))
+            route.table.extend((*transition.slots, payouts(transition.paid) if transition.paid else 0))
+
+    def branches(self, effects: Table) -> Branches:
+        firsts, sizes = effects[:, 0].astype(np.intp), effects[:, 1].astype(np.intp)
+        if not self._point.stops:
+            return Branches(np.arange(len(effects)), firsts)
+        return Branches(np.arange(len(effects)).repeat(sizes), ranges(firsts, sizes)[0])
+
+    def labels(self, branches: Branches) -> Indices:
+        return _as_table(self._branches, 3)[branches.numbers, 2]
+
+    def following(self, states: Table, branches: Branches) -> Iterator[tuple[Point | None, Indices | slice, Table]]:
+        """Yield each point that some branches lead to, which they are, and their rows there."""
+        routes, rows, _ = _as_table(self._branches, 3)[branches.numbers].T
+        used = np.flatnonzero(np.bincount(routes)) if len(self._routes) > 1 else [0]
+        for number in used:
+            route, which = self._routes[number], np.flatnonzero(routes == number) if len(used) > 1 else slice(None)
+            later = _as_table(route.table, route.width).take(rows[which], axis=0)
+            later[:, route.carried_to] = states.take(branches.sources[which], axis=0)[:, route.carried_from]
+            yield route.point, which, later

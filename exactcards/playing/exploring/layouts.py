@@ -1,0 +1,104 @@
+"""How the values of a game's variables are spread over the slots of a state.
+
+Most variables take one slot. A *record* is a small mapping with fixed names for keys, and takes one for each field, so
+that an instruction which reads ``game["hand"]`` does not depend on ``game["deck"]``. Two names for one list, pile or
+record share its slots.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from exactcards.language.values import SlotsNeeded, Unread
+from exactcards.playing.exploring.freezing import CHANGEABLE, Freezer
+
+_MOST_FIELDS = 20
+_MOST_KINDS = 8  # of record. A mapping that gains and loses keys would else make a layout for each set of them
+
+
+class Record(NamedTuple):
+    keys: tuple[str, ...]
+    fields: tuple[int, ...]
+
+
+class Layout(NamedTuple):
+    """Says where each variable and each field is: a number from 0 up is a slot, and -1, -2, ... are the `records`.
+
+    For ``turn = 3; game = {"deck": deck, "hand": hand}; mine = hand``, the variables are at (0, -1, 2), and the one
+    record has its fields at (1, 2). The `tangled` slots share some value deeper down, so they are read together.
+    """
+
+    variables: tuple[int, ...]
+    records: tuple[Record, ...]
+    tangled: tuple[int, ...]
+
+    def values(self, slots: Sequence[Any]) -> list[Any]:
+        """Return the value of each variable, given that of each slot."""
+        if self.records:
+            mappings: list[dict[str, Any]] = [{} for _ in self.records]
+            slots = [*slots, *reversed(mappings)]
+            for mapping, (keys, fields) in zip(mappings, self.records, strict=True):
+                mapping.update(zip(keys, [slots[where] for where in fields], strict=True))
+        return [slots[where] for where in self.variables]
+
+    def paths(self, where: int, seen: tuple[int, ...] = ()) -> dict[int, str]:
+        """Return the slots of a variable, each with the keys that lead to it, such as "['hand']"."""
+        if where >= 0 or where in seen:
+            return {where: ""} if where >= 0 else {}
+        fields = zip(*self.records[~where], strict=True)
+        return {slot: f"[{key!r}]{rest}" for key, at in fields for slot, rest in self.paths(at, (*seen, where)).items()}
+
+
+class Splitter:
+    """Turns the values of variables into a layout and the numbers in its slots."""
+
+    def __init__(self, freezer: Freezer) -> None:
+        self._freezer = freezer
+        self._kinds: set[tuple[str, ...]] = set()
+        self.places: dict[int, int] = {}  # where the last call put each changeable value that has a place, by its id
+
+    def __call__(self, values: list[Any], before: Layout) -> tuple[Layout, list[int]]:
+        """Some values may be Unread slots of the layout `before`. Those are carried over, as in `Freezer.freeze`."""
+        kept_whole: set[int] = set()
+        while True:
+            slots: list[Any] = []
+            records: dict[int, Record] = {}
+            self.places = {}
+            variables = self._places_of(values, slots, records, kept_whole)
+            numbers, tangled = self._freezer.freeze(slots)
+            # A record that is also inside some list cannot be taken apart.
+            if not (buried := records and [identity for identity in records if identity in self._freezer.met]):
+                break
+            kept_whole.update(buried)
+        if before.tangled and (carried := [place for place, n in enumerate(numbers) if ~n in before.tangled]):
+            if tangled or tuple(~numbers[place] for place in carried) != before.tangled:
+                raise SlotsNeeded(before.tangled)  # since their labels may change
+            tangled = tuple(carried)
+        return Layout(variables, tuple(records.values()), tangled), numbers
+
+    def _places_of(
+        self, values: Any, slots: list[Any], records: dict[int, Record], kept_whole: set[int]
+    ) -> tuple[int, ...]:
+        """Return where each of some values goes, and add to the `slots`, and to the `records` by their ids."""
+        found, places = [], self.places
+        for value in values:
+            kind = type(value)
+            if kind is not Unread and (kind not in CHANGEABLE or id(value) in self._freezer.constants):
+                found.append(len(slots))
+                slots.append(value)
+                continue
+            identity = id(value)
+            if identity in places:
+                pass
+            elif kind is dict and identity not in kept_whole and self._is_record(keys := tuple(value)):
+                places[identity], records[identity] = ~len(records), Record(keys, ())
+                records[identity] = Record(keys, self._places_of(value.values(), slots, records, kept_whole))
+            else:
+                places[identity] = len(slots)
+                slots.append(value)
+            found.append(places[identity])
+        return tuple(found)
+
+    def _is_record(self, keys: tuple[Any, ...]) -> bool:
+        if len(self._kinds) < _MOST_KINDS and 1 < len(keys) <= _MOST_FIELDS and all(type(key) is str for key in keys):
+            self._kinds.add(keys)
+        return keys in self._kinds

@@ -1,0 +1,135 @@
+"""Program points: an instruction, the calls that wait for it, and the layout of the variables that are live there.
+
+A variable is *live* if some later instruction may read it. A state is a point and a number for each of its slots.
+"""
+
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from exactcards.language.instructions import Instruction
+from exactcards.language.scopes import Local
+from exactcards.language.values import Unread
+from exactcards.playing.exploring.layouts import Layout
+from exactcards.playing.reading.counters import Counters, Rate
+from exactcards.playing.reading.needs import assigns, reads
+from exactcards.playing.reading.routines import Routine
+from exactcards.runtime.errors import ExactCardsError
+
+Live: TypeAlias = dict[tuple[int, Local], Rate | None]  # variables by the depth of their call, with any counter's rate
+
+_DEEPEST = 1000  # calls
+
+
+class Frame:
+    """One call of a routine. `resumes` is the frame and the call that get its value. Their variables are `waiting`."""
+
+    def __init__(self, routine: Routine, counters: Counters) -> None:
+        self.routine, self.counters = routine, counters
+        self.depth = 0
+        self.resumes: tuple[Frame, Instruction] | None = None
+        self.waiting: Live = {}
+        self.calls: tuple[Instruction, ...] = ()  # those that led here, which a player knows
+        self._routines = frozenset([routine])
+        self._entered: dict[tuple[Instruction, Routine], Frame] = {}
+        self._replacements: dict[Routine, Frame] = {}
+        self._live: dict[Instruction, Live] = {}
+        self._points: dict[tuple[Instruction, Layout], Point] = {}
+
+    def live_at(self, instruction: Instruction) -> Live:
+        if instruction not in self._live:
+            needed = sorted(self.routine.needed[instruction], key=lambda local: local.serial)
+            rates = self.counters.rates.get(instruction, dict.fromkeys(needed))
+            self._live[instruction] = self.waiting | {(self.depth, local): rates.get(local, ()) for local in needed}
+        return self._live[instruction]
+
+    def point(self, instruction: Instruction, layout: Layout, width: int) -> "Point":
+        if (point := self._points.get((instruction, layout))) is None:
+            point = self._points[instruction, layout] = Point(self, instruction, layout, width)
+        return point
+
+    def is_within(self, routine: Routine) -> bool:
+        return routine in self._routines
+
+    def entered(self, call: Instruction, routine: Routine) -> "Frame":
+        """Return the frame of a helper that is called from this one."""
+        if (call, routine) not in self._entered:
+            if self.depth >= _DEEPEST:
+                raise ExactCardsError(
+                    f"{routine.definition.name} calls itself more than {_DEEPEST:,} deep; write it as a loop"
+                )
+            use, assigned = self.counters.use_of_value(call), assigns(call.node, self.routine.scopes)
+            frame = self._entered[call, routine] = Frame(routine, routine.counters(use))
+            frame.depth, frame.resumes, frame.calls = self.depth + 1, (self, call), (*self.calls, call)
+            frame.waiting = {
+                (depth, local): rate
+                for (depth, local), rate in self.live_at(call.following[0]).items()
+                if depth < self.depth or local not in assigned
+            }
+            frame._routines = self._routines | {routine}
+        return self._entered[call, routine]
+
+    def replaced(self, routine: Routine) -> "Frame":
+        """Return the frame that takes this one's place, where a recursive call is the last thing that it does."""
+        if routine not in self._replacements:
+            frame = self._replacements[routine] = Frame(routine, routine.counters(self.counters.returned))
+            frame.depth, frame.resumes, frame.waiting, frame.calls = self.depth, self.resumes, self.waiting, self.calls
+            frame._routines, frame._replacements = self._routines, self._replacements
+        return self._replacements[routine]
+
+
+class Point:
+    """A point with so many slots as its `width`. The game `stops` at one whose instruction may draw, roll or choose.
+
+    Exploring fills in `successors`, and notes in `calls` which of those three the instruction has turned out to call.
+    """
+
+    def __init__(self, frame: Frame, instruction: Instruction, layout: Layout, width: int) -> None:
+        self.frame, self.instruction, self.layout, self.width = frame, instruction, layout, width
+        self.live, self.stops = frame.live_at(instruction), instruction in frame.routine.stops
+        self.places = dict(zip(self.live, layout.variables, strict=True))
+        self.successors: dict[Point, None] = {}
+        self.calls: set[str] = set()
+
+    @cached_property
+    def unread(self) -> list[Unread]:
+        return list(map(Unread, range(self.width)))
+
+    @cached_property
+    def counters(self) -> frozenset[int]:
+        """The slots of the counters, which have paid out all that they held."""
+        return frozenset(self.places[name] for name, rate in self.live.items() if rate is not None)
+
+    @cached_property
+    def named(self) -> list[int]:
+        """The slots of the variables that the instruction names. Of a record, it may read any fields or none."""
+        names = [(self.frame.depth, local) for local in reads(self.instruction.node, self.frame.routine.scopes)]
+        return [self.places[name] for name in names if self.places[name] >= 0]
+
+    @cached_property
+    def slots_of(self) -> dict[Local, dict[int, str]]:
+        """The slots of each variable, with the keys that lead to them."""
+        found: dict[Local, dict[int, str]] = {}
+        for (_, local), where in self.places.items():
+            found.setdefault(local, {}).update(self.layout.paths(where))
+        return found
+
+    def aliases(self, local: Local) -> list[Local]:
+        """Return a variable and those that may share a changeable value with it."""
+        slots = set(self.slots_of.get(local, ()))
+        slots.update(self.layout.tangled if slots.intersection(self.layout.tangled) else ())
+        return [local, *(other for other, theirs in self.slots_of.items() if slots.intersection(theirs))]
+
+    def blame(self, error: BaseException) -> BaseException:
+        return self.frame.routine.blame(error, self.instruction)
+
+    def __str__(self) -> str:
+        """Return its line, such as "pig.py:7, in pig"."""
+        definition = self.frame.routine.definition
+        return definition.source.place(self.instruction.line, definition.name)
+
+
+class State(NamedTuple):
+    """The start and the ends of a game have no point."""
+
+    point: Point | None
+    slots: tuple[int, ...]

@@ -1,0 +1,214 @@
+"""Running one instruction on the slots that it reads, to learn what it does to any state that has those values."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from exactcards.cards.vocabulary import Vocabulary
+from exactcards.exact.field import Scalar
+from exactcards.language.changes import require_changeable
+from exactcards.language.compiler import TOP, Scope, called
+from exactcards.language.functions import UNSET, Function
+from exactcards.language.instructions import Instruction, Kind
+from exactcards.language.methods import Method
+from exactcards.language.values import Unread, taken
+from exactcards.playing.exploring.freezing import Freezer
+from exactcards.playing.exploring.layouts import Layout, Splitter
+from exactcards.playing.exploring.points import Frame, Point
+from exactcards.playing.reading.hoisting import target_and_call
+from exactcards.playing.reading.moves import UNSAID, choose, is_everything, labelled_options, roll, weighted_outcomes
+from exactcards.playing.reading.payouts import Payout, added, payout_of
+from exactcards.playing.reading.results import as_result
+from exactcards.playing.reading.routines import Routine, Routines, is_countable
+from exactcards.questions.user_functions import truth
+from exactcards.runtime.errors import ExactCardsError
+
+Scopes: TypeAlias = dict[int, Scope]  # by the depth of the call
+
+
+class Transition(NamedTuple):
+    """The way to a point, or with no point to the end of the game, whose one slot is the result.
+
+    Each of the `slots` there is the number of a value, or -1 - i to carry over what slot i held before.
+    """
+
+    point: Point | None
+    slots: tuple[int, ...]
+    paid: Payout = ()
+
+
+class View(NamedTuple):
+    """All that a choice with `seeing` shows the player."""
+
+    where: tuple[Instruction, ...]
+    options: tuple[Hashable, ...]
+    seeing: Hashable
+
+
+class Effect(NamedTuple):
+    """The ways that an instruction can go, each with its weight; or with its option, if it `is_choice`."""
+
+    branches: list[tuple[Any, Transition]]
+    is_choice: bool = False
+    view: View | None = None
+
+
+class Stepper:
+    """Runs instructions for one game. The outcomes of a call share one thawed scope, since freezing only reads it."""
+
+    def __init__(self, freezer: Freezer, words: Vocabulary, routines: Routines) -> None:
+        self._freezer, self._words, self._routines, self._split = freezer, words, routines, Splitter(freezer)
+
+    def first(self, frame: Frame, scope: Scope) -> Transition:
+        """Return the way into the game's own function."""
+        return self._going_to(None, frame, frame.routine.entry, {0: scope})
+
+    def effect(self, point: Point, known: Mapping[int, int]) -> Effect:
+        """Return what the instruction of a point does, given some slots. It raises SlotsNeeded if it reads another."""
+        slots: list[Any] = point.unread.copy()
+        labelled: dict[int | None, Any] = {}
+        for slot, number in known.items():
+            slots[slot] = self._freezer.thaw(number, labelled)
+        scopes: Scopes = defaultdict(dict)
+        for (depth, local), value in zip(point.live, point.layout.values(slots), strict=True):
+            scopes[depth][local] = value
+        frame, instruction = point.frame, point.instruction
+        scopes[frame.depth][TOP] = frame.routine.names
+        value = instruction.code(scopes[frame.depth])
+        if instruction.kind is Kind.CALL:
+            return self._call(point, scopes, *value)
+        if instruction.kind is Kind.RETURN:
+            return Effect([(1, self._return(point, scopes, value))])
+        following = instruction.following[instruction.kind is Kind.TEST and not truth(value)]
+        return Effect([(1, self._going_to(point, frame, following, scopes))])
+
+    def _going_to(self, point: Point | None, frame: Frame, instruction: Instruction, scopes: Scopes) -> Transition:
+        """Return the way on to an instruction with some values. Each counter pays out what it holds, and becomes 0."""
+        values = []
+        paid: Payout = ()
+        for (depth, local), rate in frame.live_at(instruction).items():
+            value = scopes[depth].get(local, UNSET)
+            has_paid = type(value) is Unread and point and value.slot in point.counters
+            if rate is not None and not has_paid and is_countable(taken(value)) and value != 0:
+                paid, value = added(paid, payout_of(rate, value)), 0
+            values.append(value)
+        layout, slots = self._split(values, point.layout if point else Layout((), (), ()))
+        return Transition(frame.point(instruction, layout, len(slots)), tuple(slots), paid)
+
+    def _giving(self, point: Point, frame: Frame, call: Instruction, scopes: Scopes, value: object) -> Transition:
+        """Return the way on from a call that gives a value."""
+        frame.routine.assigner[call](scopes[frame.depth], value)
+        return self._going_to(point, frame, call.following[0], scopes)
+
+    def _giving_each(self, point: Point, scopes: Scopes, pile: object = None) -> Callable[[object], Transition]:
+        """Return what does `_giving` for each outcome of one call, which may also change a pile.
+
+        Where the outcomes differ only in one variable and that pile, the later ones just replace those two slots.
+        """
+        frame, call, number = point.frame, point.instruction, self._freezer.number_alone
+        first: Transition | None = None
+        value_slot = pile_slot = None
+
+        def giving(value: object) -> Transition:
+            nonlocal first, value_slot, pile_slot
+            is_plain = pile is not None or type(value) in (int, str, bool)
+            if first and is_plain:
+                slots = list(first.slots)
+                if value_slot is not None:
+                    slots[value_slot] = number(value)
+                if pile_slot is not None:
+                    slots[pile_slot] = number(pile)
+                return Transition(first.point, tuple(slots), first.paid)
+            transition = self._giving(point, frame, call, scopes, value)
+            later, target = transition.point, frame.routine.scopes.local.get(target_and_call(call)[0])
+            assert later
+            pile_slot = self._split.places.get(id(pile))
+            is_apart = not later.layout.tangled and (pile_slot is not None or id(pile) not in self._freezer.met)
+            if is_plain and is_apart and target and later.live.get((frame.depth, target)) is None:  # so no counter
+                first, value_slot = transition, later.places.get((frame.depth, target))
+            return transition
+
+        return giving
+
+    def _return(self, point: Point, scopes: Scopes, value: object) -> Transition:
+        if point.frame.resumes:
+            frame, call = point.frame.resumes
+            try:
+                return self._giving(point, frame, call, scopes, value)
+            except ValueError as error:
+                raise frame.routine.blame(error, call) from None
+        if value is None and not hasattr(point.instruction.node, "lineno"):  # the linker supplied this None
+            raise ExactCardsError("the game can end here without a result; `return` one on every path")
+        return Transition(None, tuple(self._freezer.freeze([as_result(value)])[0]))
+
+    def _call(self, point: Point, scopes: Scopes, function: Any, args: list[Any], named: dict[str, Any]) -> Effect:
+        frame, call = point.frame, point.instruction
+        _, node = target_and_call(call)
+        if function is roll:
+            point.calls.add("roll")
+            outcomes = called(node, weighted_outcomes, args, named)
+            self._words.learn_cards(value for _, value in outcomes if isinstance(value, str))
+            giving = self._giving_each(point, scopes)
+            return _chance([(weight, giving(value)) for weight, value in outcomes])
+        if function is choose:
+            options, seeing = called(node, labelled_options, args, named)
+            point.calls.add("choose with no seeing" if seeing is UNSAID else "choose")
+            self._words.learn_cards(option for _, option in options if isinstance(option, str))
+            view = View((*frame.calls, call), tuple(label for label, _ in options), seeing)
+            giving = self._giving_each(point, scopes)
+            branches = [(label, giving(option)) for label, option in _distinct(options)]
+            return Effect(branches, True, None if seeing is UNSAID or is_everything(seeing) else view)
+        if isinstance(function, Method) and function.name == "draw":
+            point.calls.add("draw")
+            require_changeable(pile := function.owner)
+            transitions, giving = [], self._giving_each(point, scopes, pile)
+            for weight, drawn, left in called(node, pile.draws, args, named):
+                pile.layers = left
+                transitions.append((weight, giving(drawn)))
+            return _chance(transitions)
+        if isinstance(function, Function):
+            scope = function.scope_for(args, named)
+            return Effect([(1, self._entering(point, scopes, self._routines(function), scope))])
+        return Effect([(1, self._giving(point, frame, call, scopes, called(node, function, args, named)))])
+
+    def _entering(self, point: Point, scopes: Scopes, routine: Routine, scope: Scope) -> Transition:
+        """Return the way into a helper. Recursion that leaves nothing to be done afterwards is a loop."""
+        caller, call = point.frame, point.instruction
+        paid = _paid_before_returning(caller, call, scopes[caller.depth]) if caller.is_within(routine) else None
+        frame = caller.entered(call, routine) if paid is None else caller.replaced(routine)
+        scopes[frame.depth] = scope
+        transition = self._going_to(point, frame, routine.entry, scopes)
+        return transition._replace(paid=added(paid or (), transition.paid))
+
+
+def _paid_before_returning(frame: Frame, call: Instruction, scope: Scope) -> Payout | None:
+    """Return the payout of the 1 in ``return 1 + again()``; or None if more than that is left to do after the call."""
+    if frame.counters.passes_on(call):
+        return ()
+    (after,), rate = call.following, frame.counters.returned.rate
+    if after.kind is not Kind.RETURN or rate is None or frame.counters.use_of_value(call).rate != rate:
+        return None
+    frame.routine.assigner[call](without_call := dict(scope), 0)
+    if not all(is_countable(taken(without_call.get(local))) for local in frame.routine.needed[after]):
+        return None
+    rest = after.code(without_call)
+    return payout_of(rate, rest) if is_countable(rest) else None
+
+
+def _chance(transitions: Iterable[tuple[Scalar, Transition]]) -> Effect:
+    weights: dict[Transition, Scalar] = {}
+    for weight, transition in transitions:
+        weights[transition] = weights.get(transition, 0) + weight
+    return Effect([(weight, transition) for transition, weight in weights.items()])
+
+
+def _distinct(options: list[tuple[Hashable, Any]]) -> Iterable[tuple[Hashable, Any]]:
+    """Return options without repeats. Two piles that are alike are still two options."""
+
+    def identity(place: int, option: object) -> Hashable:
+        try:
+            return hash(option), type(option), option
+        except TypeError:
+            return place
+
+    return {identity(place, option): (label, option) for place, (label, option) in enumerate(options)}.values()

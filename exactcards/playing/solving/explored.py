@@ -1,0 +1,125 @@
+"""All that can happen in a game, and what is needed to compare the ways of playing it."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, cast
+
+from exactcards.cards.shuffled import BottomReached
+from exactcards.engine.beliefs import look_alikes
+from exactcards.exact.exact import is_rational
+from exactcards.exact.field import RationalFunction, Scalar, int_or_scalar, scalar
+from exactcards.language.functions import Function
+from exactcards.playing.exploring.bag_orders import BagOrder
+from exactcards.playing.exploring.explorer import Explorer
+from exactcards.playing.exploring.running import PackMet, Runner, Setup
+from exactcards.playing.exploring.states import States
+from exactcards.playing.reading.outside import Outside
+from exactcards.playing.reading.payouts import Part, Payout
+from exactcards.playing.solving.counts import amounts_paid, amounts_paid_in_loops, with_loops_evened_out
+from exactcards.playing.solving.goal import Goal
+from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import collecting_garbage_rarely, meter
+
+
+class ExploredGame:
+    """The `graph` of a function's game. If it has choices, `gain` and `worth` give the goal of payouts and results.
+
+    It is explored under some `setup`, and again whenever that turns out to leave out something that matters.
+    """
+
+    def __init__(
+        self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal, order: BagOrder, setup: Setup
+    ) -> None:
+        self.name, self.goal, self._advice = function.definition.name, goal, ""
+        while True:
+            self.runner = Runner(function, args, outside, setup, order)
+            with self.working("exploring"):
+                if (needed := self._explore(setup)) == setup:
+                    break
+            setup = needed
+        self.gain = cache(self._gain)
+        with self.working("exploring"):
+            results = self.graph.results.values() if self.has_choices else []
+            self._worths = {result: scalar(goal.of(result)) for result in results}
+            self._look_alikes = look_alikes(self.graph) if self.has_choices else []
+            self.hides = bool(self._look_alikes)
+            self._require_solvable()
+
+    def _explore(self, setup: Setup) -> Setup:
+        """Explore the game, and return the setup that it needs, as far as that has shown."""
+        try:
+            with self.runner.running():
+                self.graph = with_loops_evened_out(Explorer(self.runner).graph())
+        except BottomReached:
+            return setup._replace(keeps_bottom_order=True)
+        except PackMet:
+            return setup._replace(alphabets=setup.alphabets | self.runner.vocabulary.alphabets)
+        self.runner.require_known_names()
+        self.states, self.paid = cast(States, self.graph.states), amounts_paid(self.graph)
+        self._advice = self.states.advice_on_size()
+        self.has_choices = bool((self.graph.sizes[self.graph.is_choice] > 1).any())
+        self._slopes = self.goal.slopes(self.graph.results.values(), self.paid) if self.has_choices else {}
+        return setup._replace(in_state=setup.in_state | self._parts_to_keep())
+
+    def _parts_to_keep(self) -> set[Part]:
+        """Return the counted parts that must be in the state, since the goal is not linear in them."""
+        in_loops = amounts_paid_in_loops(self.graph)
+        parts = {part for part, slope in self._slopes.items() if slope is None}
+        for part in parts.intersection(in_loops):
+            if all(map(is_rational, in_loops[part])) and (min(in_loops[part]) > 0 or max(in_loops[part]) < 0):
+                raise ExactCardsError(
+                    f"the goal is not linear in {'the result' if part is None else f'result[{part}]'}, and a loop "
+                    "can add to that without limit; end the game once its value is settled, or make the goal linear"
+                )
+        # No test can prove plain Python linear, so rely on one only for a count with no bound.
+        return parts | (self._slopes.keys() - in_loops.keys()) if self.goal.is_plain_python else parts
+
+    @contextmanager
+    def working(self, doing: str) -> Iterator[None]:
+        """Describe some work on the game. If it is refused, the message says which variables make the game large."""
+        with meter().task(f"{doing} {self.name}", self._advice), collecting_garbage_rarely():
+            yield
+
+    def _gain(self, paid: Payout) -> Scalar:
+        return int_or_scalar(sum(slope * amount for part, amount in paid if (slope := self._slopes.get(part))))
+
+    def worth(self, result: object) -> Scalar:
+        return self._worths.get(result, 0)
+
+    def words(self) -> list[str]:
+        """Return the texts that the game has as cards, or that its functions spell out."""
+        nodes = [node for function in self.runner.outside.functions for node in ast.walk(function)]
+        written = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        return [word for word in [*written, *self.runner.vocabulary.names] if isinstance(word, str)]
+
+    def where(self, state: int) -> str:
+        return str(self.states[state].point)
+
+    def where_first_choice(self) -> str:
+        return self.where(int(self.graph.is_choice.argmax()))
+
+    def _require_solvable(self) -> None:
+        graph, cycles = self.graph, self.graph.levels.cycles
+        if self.has_choices:
+            amounts = [amount for part, slope in self._slopes.items() if slope for amount in self.paid[part]]
+            if RationalFunction in map(type, graph.labels.values) or not all(map(is_rational, amounts)):
+                raise ExactCardsError(
+                    f"{self.where_first_choice()}: the best option depends on the values of the symbols; "
+                    "give them values, or replace the choice with a rule"
+                )
+        if self.hides and cycles:
+            hidden = ", ".join(self.states.values_taken(self._look_alikes)) or "something"
+            raise ExactCardsError(
+                f"{self.where(self._look_alikes[0])}: seeing= hides {hidden} in a game whose states repeat, as they "
+                f"do at {self.where(cycles[0][0])}; add that to seeing=, or give the loop a limit"
+            )
+        for members in cycles if not self.has_choices or not graph.results else ():
+            inside = set(members)
+            if all(inside.issuperset(graph.targets_of[i]) for i in members):
+                raise self.endless(members[0])
+
+    def endless(self, state: int) -> ExactCardsError:
+        how = "however it is played, " * self.has_choices
+        return ExactCardsError(f"{self.where(state)}: {how}the game may never end; give this loop a way out")
