@@ -72,7 +72,7 @@ class Compiler:
 
     def is_built_in(self, node: ast.Name) -> bool:
         """Return whether a name seems to be one of ours, which gives a value and changes nothing."""
-        return node.id in library.WITHOUT_EFFECT
+        return node.id in library.WITHOUT_EFFECT and node.id not in self.source.assigned
 
     def is_unused(self, target: ast.expr) -> bool:
         """Return whether it is certain that a variable is never read."""
@@ -91,7 +91,7 @@ class Compiler:
             if name in scope:
                 return scope[name]
             top = scope.get(TOP, scope)
-            if name in top and name not in library.FIRST_NAMES:  # it had no value when a lambda was made
+            if name in top:  # the query assigned it after a lambda was made
                 return top[name]
             if name in library.NAMES:
                 return library.look_up(name)

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from exactcards.cards.bag import Bag
-from exactcards.language import library
 from exactcards.language.compiler import TOP, Code, Compiler, Scope, called, undefined
 from exactcards.language.functions import UNSET, Cell, Definition, Function, global_value
 from exactcards.language.generators import GeneratorRewriter
@@ -69,7 +68,7 @@ class FunctionCompiler(Compiler):
         return load, store
 
     def is_built_in(self, node: ast.Name) -> bool:
-        return node not in self.scopes.local and node.id in library.WITHOUT_EFFECT
+        return node not in self.scopes.local and super().is_built_in(node)
 
     @cached_property
     def _used(self) -> set[Local | None]:
@@ -160,7 +159,7 @@ class FunctionCompiler(Compiler):
         self._note_if_orderless(node)
         match node:
             case ast.Call(ast.Name("any" | "all" as name) as callee, [ast.GeneratorExp() as generator], []):
-                if callee not in self.scopes.local:  # as in Python, these stop at the first item that decides
+                if self.is_built_in(callee):  # as in Python, these stop at the first item that decides
                     function, found = self(callee), self._comprehension(generator, self(generator.elt), name == "any")
                     return lambda scope: function(scope)(found(scope))
         parts = self.call_parts(node)

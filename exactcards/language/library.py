@@ -191,13 +191,6 @@ NAMES: dict[str, None] = dict.fromkeys(
     [*(name for name in exactcards.__all__ if name not in _ONLY_IN_PYTHON), *_BUILT_IN]
 )
 WITHOUT_EFFECT = set(NAMES) - {"roll", "choose"}
-# A lambda may use a name that its query assigns only later, as when it calls itself. Stored queries do that with
-# names that have been added here since the first release, so only these come before the query's own.
-FIRST_NAMES = frozenset(
-    """E P abs all any binomial chain deal deal_until dict distribution dominion enumerate factor factorial guess len
-    list lottery max min never oo race range set_formula set_pack simplify sorted sum symbols tuple variance ways where
-    zip""".split()  # noqa: SIM905
-)
 
 
 def look_up(name: str) -> Any:

@@ -7,6 +7,7 @@ from functools import cached_property
 from textwrap import dedent
 
 from exactcards.exact.exact import allow_printing
+from exactcards.language.scopes import assigned_names
 from exactcards.runtime.errors import ExactCardsError, shown
 
 _LONG_NUMBER = re.compile("[0-9]{4000,}")
@@ -26,6 +27,11 @@ class Source:
     @cached_property
     def _lines(self) -> list[bytes]:
         return self.text.encode().split(b"\n")
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The names that the text assigns outside its functions. They come before the built-in ones."""
+        return set(assigned_names(self.statements))
 
     def decimal(self, node: ast.Constant) -> object:
         """Return the digits that were typed for a float, of which Python keeps only some."""
