@@ -14,7 +14,8 @@ from exactcards.language.access import attribute
 from exactcards.language.changes import assign_item
 from exactcards.language.f_strings import formatted
 from exactcards.language.lambdas import Lambda
-from exactcards.language.scopes import defaults, names_in
+from exactcards.language.scopes import FunctionNode, Scopes, defaults, names_in
+from exactcards.language.signatures import Signature
 from exactcards.language.source import Source
 from exactcards.language.values import OrderedSet, as_key, items, kind, listed_if_lazy, taken
 from exactcards.questions.user_functions import truth
@@ -52,7 +53,7 @@ class Compiler:
     """Compiles the expressions of one text. A scope has the value of each name under that name."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source, self.scopes = source, Scopes()
         self.in_loop_heads: set[ast.AST] = set()
 
     def refusal(self, node: ast.AST, fix: str = "") -> ExactCardsError:
@@ -72,7 +73,8 @@ class Compiler:
 
     def is_built_in(self, node: ast.Name) -> bool:
         """Return whether a name seems to be one of ours, which gives a value and changes nothing."""
-        return node.id in library.WITHOUT_EFFECT and node.id not in self.source.assigned
+        is_users = node in self.scopes.local or node.id in self.source.assigned
+        return node.id in library.WITHOUT_EFFECT and not is_users
 
     def is_unused(self, target: ast.expr) -> bool:
         """Return whether it is certain that a variable is never read."""
@@ -260,13 +262,16 @@ class Compiler:
         return lambda scope: listed_if_lazy(called(node, *parts(scope)))
 
     def _Lambda(self, node: ast.Lambda) -> Code:
-        body, used = self(node.body), names_in(node.body)
+        signature, body, used = Signature(node), self(node.body), names_in(node.body)
         if node.args.kwonlyargs or node.args.kwarg:
             raise self.refusal(node, "use plain parameters")
-        given = {name: self(value) for name, value in defaults(node).items()}
-        return lambda scope: Lambda(
-            node, self.source, body, {name: code(scope) for name, code in given.items()}, _inner(scope, used)
-        )
+        given = self.defaults(node)
+        return lambda scope: Lambda(node, self.source, signature, body, given(scope), _inner(scope, used))
+
+    def defaults(self, node: FunctionNode) -> Callable[[Scope], tuple[tuple[str, Any], ...]]:
+        """Return code that gives each parameter that has a default, with its value."""
+        given = [(name, self(value)) for name, value in defaults(node).items()]
+        return lambda scope: tuple((name, code(scope)) for name, code in given)
 
     def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Callable[[Scope, Any], None]:
         name = target.id if isinstance(target, ast.Name) else target.name

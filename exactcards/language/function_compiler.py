@@ -10,7 +10,7 @@ from exactcards.language.compiler import TOP, Code, Compiler, Scope, called, und
 from exactcards.language.functions import UNSET, Cell, Definition, Function, global_value
 from exactcards.language.generators import GeneratorRewriter
 from exactcards.language.methods import CHANGING
-from exactcards.language.scopes import FunctionNode, Local, Scopes, defaults
+from exactcards.language.scopes import FunctionNode, Local, Scopes
 from exactcards.language.source import Source
 from exactcards.language.values import SortedSet
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -25,13 +25,9 @@ def _in_any_order(values: object) -> object:
 def function_maker(node: FunctionNode, outer: Compiler) -> Code:
     """Return the code of a `def` or a lambda, which stands in the text that `outer` compiles."""
     compiler = outer if isinstance(outer, FunctionCompiler) else FunctionCompiler(outer.source, node)
-    definition = compiler.definition(node)
-    given = [(name, outer(value)) for name, value in defaults(node).items()]
+    definition, defaults = compiler.definition(node), outer.defaults(node)
     return lambda scope: Function(
-        definition,
-        tuple((name, code(scope)) for name, code in given),
-        tuple(scope[local] for local in definition.free),
-        scope.get(TOP, scope),
+        definition, defaults(scope), tuple(scope[local] for local in definition.free), scope.get(TOP, scope)
     )
 
 
@@ -66,9 +62,6 @@ class FunctionCompiler(Compiler):
         load, store = ast.Name(name, ast.Load()), ast.Name(name, ast.Store())
         self.scopes.local[load] = self.scopes.local[store] = Local(name)
         return load, store
-
-    def is_built_in(self, node: ast.Name) -> bool:
-        return node not in self.scopes.local and super().is_built_in(node)
 
     @cached_property
     def _used(self) -> set[Local | None]:

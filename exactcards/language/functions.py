@@ -4,18 +4,16 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactcards.language import library
 from exactcards.language.changes import CHANGEABLE
-from exactcards.language.compiler import TOP, Scope
+from exactcards.language.compiler import TOP, Compiler, Scope
 from exactcards.language.instructions import Linker, run
 from exactcards.language.scopes import FunctionNode, parameters, values_in
+from exactcards.language.signatures import Signature
 from exactcards.language.values import listed_if_lazy
-from exactcards.runtime.errors import ExactCardsError, suggestion
-
-if TYPE_CHECKING:
-    from exactcards.language.function_compiler import FunctionCompiler
+from exactcards.runtime.errors import ExactCardsError
 
 UNSET = object()  # the value of a variable that has none yet
 
@@ -30,19 +28,17 @@ class Cell:
         self.value = value
 
 
-class Definition:
-    """The compiled text of a function."""
+class Definition(Signature):
+    """The compiled text of a function. `parameters` has the variable of each parameter, by name."""
 
-    def __init__(self, node: FunctionNode, compiler: "FunctionCompiler") -> None:
+    def __init__(self, node: FunctionNode, compiler: Compiler) -> None:
+        super().__init__(node)
         self.node, self.compiler, self.source = node, compiler, compiler.source
-        self.name = getattr(node, "name", "a lambda")
         self.body: list[ast.stmt] = (
             node.body if isinstance(node, ast.FunctionDef) else [ast.copy_location(ast.Return(node.body), node)]
         )
         scopes = compiler.scopes
         self.parameters = {arg.arg: scopes.local[arg] for arg in parameters(node)}
-        self.positional = [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
-        self.rest = node.args.vararg.arg if node.args.vararg else None
         self.captured = [local for local in scopes.own[node] if local.captured]
         self.free = scopes.free[node]
         if node.args.kwarg or getattr(node, "decorator_list", None):
@@ -64,7 +60,7 @@ class Function:
     def __repr__(self) -> str:
         return f"<the function {self.definition.name}>"
 
-    def __call__(self, *args: object, **named: object) -> Any:
+    def __call__(self, /, *args: object, **named: object) -> Any:
         """Return the value of a call from outside any `def`, where an iterator is a list."""
         return listed_if_lazy(self.run(*args, **named))
 
@@ -83,32 +79,13 @@ class Function:
     def scope_for(self, args: Sequence[object], named: Mapping[str, object]) -> Scope:
         """Return the variables at the start of a call."""
         definition = self.definition
-        given = dict(zip(definition.positional, args, strict=False))
-        if named or definition.rest or not len(args) == len(given) == len(definition.parameters):
-            given = self._completed(given, args, named)
-        scope: Scope = {definition.parameters[name]: value for name, value in given.items()}
+        values = definition.bind(args, named, self.defaults)
+        scope: Scope = dict(zip(definition.parameters.values(), values, strict=False))
         for local in definition.captured:
             scope[local] = Cell(scope.get(local, UNSET))
         scope.update(zip(definition.free, self.cells, strict=True))
         scope[TOP] = self.names
         return scope
-
-    def _completed(self, given: dict[str, Any], args: Sequence[object], named: Mapping[str, object]) -> dict[str, Any]:
-        definition = self.definition
-        call = f"{definition.name}({', '.join(definition.parameters)})"
-        if definition.rest:
-            given[definition.rest] = tuple(args[len(given) :])
-        elif len(args) > len(given):
-            raise ExactCardsError(f"{call} was called with {len(args)} values, which is too many")
-        for name in named:
-            if name in given:
-                raise ExactCardsError(f"{call} was given {name} twice")
-            if name not in definition.parameters:
-                raise ExactCardsError(f"{call} has no parameter {name}; {suggestion(name, definition.parameters)}")
-        given = dict(self.defaults) | given | dict(named)
-        if missing := [name for name in definition.parameters if name not in given]:
-            raise ExactCardsError(f"{call} was called without {' and '.join(missing)}")
-        return given
 
 
 def global_value(names: Mapping[str, Any], name: str) -> Any:

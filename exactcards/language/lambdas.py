@@ -2,28 +2,25 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from exactcards.language.scopes import values_in
+from exactcards.language.signatures import Signature
 from exactcards.language.source import Source
-from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import meter
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Lambda:
-    """`kept` has those values, and `body` is the compiled expression, which takes a scope."""
+    """`kept` has those values. Unlike a Function's, the `body` is compiled by the rules of a query's top level."""
 
-    def __init__(
-        self,
-        node: ast.Lambda,
-        source: Source,
-        body: Callable[[Any], Any],
-        defaults: dict[str, Any],
-        kept: dict[str, Any],
-    ) -> None:
-        self.node, self.source, self.defaults, self.kept = node, source, defaults, kept
-        self._parameters = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
-        self._rest, self._body = node.args.vararg.arg if node.args.vararg else None, body
+    node: ast.Lambda
+    source: Source
+    signature: Signature
+    body: Callable[[dict[str, Any]], Any]
+    defaults: tuple[tuple[str, Any], ...]
+    kept: dict[str, Any]
 
     def __repr__(self) -> str:
         return "<a function>"
@@ -31,17 +28,7 @@ class Lambda:
     def values_used(self, seen: set[ast.AST]) -> Iterator[object]:
         return values_in(self.node, self.kept.get, seen)
 
-    def __call__(self, *args: object, **named: object) -> Any:
+    def __call__(self, /, *args: object, **named: object) -> Any:
         meter().tick()
-        parameters = self._parameters
-        given = dict(zip(parameters, args, strict=False))
-        if named or self._rest or len(args) != len(parameters):
-            fits = named.keys() <= set(parameters[len(args) :]) and (self._rest or len(args) <= len(parameters))
-            given = self.defaults | given | named
-            if not fits or len(given) < len(parameters):
-                raise ExactCardsError(
-                    f"a lambda of ({', '.join(parameters)}) was called with {len(args) + len(named)} values"
-                )
-            if self._rest:
-                given[self._rest] = args[len(parameters) :]
-        return self._body(self.kept | given)
+        values = self.signature.bind(args, named, self.defaults)
+        return self.body(self.kept | dict(zip(self.signature.in_order, values, strict=False)))

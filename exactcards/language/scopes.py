@@ -81,14 +81,16 @@ class Scopes:
 
     `own` has the variables of each function and comprehension, and `free` those that a function takes from the ones
     around it. The lambdas in `key_functions` count as part of the function around them, so they capture nothing.
+    The top level of a query is in no function, and has none of these.
     """
 
-    def __init__(self, function: FunctionNode) -> None:
+    def __init__(self, function: FunctionNode | None = None) -> None:
         self.local: dict[ast.AST, Local] = {}
         self.own: dict[ast.AST, list[Local]] = {}
         self.free: dict[ast.AST, list[Local]] = {}
         self.key_functions: set[ast.Lambda] = set()
-        self._function(function, {}, [])
+        if function:
+            self._function(function, {}, [])
 
     def _declared(self, node: ast.AST, names: Iterable[str], owner: FunctionNode) -> dict[str, Local]:
         declared = {name: Local(name, owner) for name in dict.fromkeys(names)}

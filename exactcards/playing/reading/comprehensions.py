@@ -10,15 +10,14 @@ from typing import Any, TypeAlias
 
 from exactcards.cards.bag import bag
 from exactcards.language import library
-from exactcards.language.compiler import Apply
-from exactcards.language.function_compiler import FunctionCompiler
+from exactcards.language.compiler import Apply, Compiler
 from exactcards.language.values import SortedSet, as_key
 from exactcards.runtime.errors import ExactCardsError
 
 Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
-def _loops(node: Comprehension, body: list[ast.stmt], compiler: FunctionCompiler, *, breaks: bool = False) -> ast.stmt:
+def _loops(node: Comprehension, body: list[ast.stmt], compiler: Compiler, *, breaks: bool = False) -> ast.stmt:
     """Return a comprehension's loops around a body. If that `breaks`, its `break` leaves them all."""
     if any(local.captured for local in compiler.scopes.own[node]):
         raise ExactCardsError("a lambda cannot keep the variable of a comprehension that draws; write a `for` loop")
@@ -33,7 +32,7 @@ def _loops(node: Comprehension, body: list[ast.stmt], compiler: FunctionCompiler
 
 
 def _gathered(
-    node: Comprehension, keep: Callable[[list[Any]], Any], compiler: FunctionCompiler, before: list[ast.stmt]
+    node: Comprehension, keep: Callable[[list[Any]], Any], compiler: Compiler, before: list[ast.stmt]
 ) -> ast.expr:
     """Return the list of a comprehension's items, of which `keep` has picked what matters after each."""
     so_far, variable = compiler.temporary(ast.unparse(node))
@@ -47,7 +46,7 @@ def _distinct(found: list[Any]) -> list[Any]:
     return list(SortedSet(found))
 
 
-def as_loop(node: Comprehension, compiler: FunctionCompiler, before: list[ast.stmt]) -> ast.expr:
+def as_loop(node: Comprehension, compiler: Compiler, before: list[ast.stmt]) -> ast.expr:
     """Add the statements that work out a comprehension to `before`, and return the expression for its value."""
     if isinstance(node, ast.SetComp):
         return Apply(SortedSet, _gathered(node, _distinct, compiler, before))
@@ -67,7 +66,7 @@ _KEPT_FOR: dict[Any, Callable[[list[Any]], list[Any]]] = {
 }
 
 
-def folded(call: ast.Call, function: object, compiler: FunctionCompiler, before: list[ast.stmt]) -> ast.expr | None:
+def folded(call: ast.Call, function: object, compiler: Compiler, before: list[ast.stmt]) -> ast.expr | None:
     """Do what `as_loop` does for a call such as ``sum(... for ...)``, or return None if it is no such call."""
     (node,) = call.args
     options = [(keyword.arg, type(keyword.value)) for keyword in call.keywords]

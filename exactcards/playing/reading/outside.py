@@ -199,9 +199,7 @@ class Outside:
             )
         if isinstance(function, Lambda):
             names = _Globals(ChainMap(function.kept, function.kept[TOP]), self)
-            return Function(
-                self._definition(function.source, function.node), tuple(function.defaults.items()), (), names
-            )
+            return Function(self._definition(function.source, function.node), function.defaults, (), names)
         if not isinstance(function, FunctionType) or _module_of(function).partition(".")[0] in _LIBRARIES:
             raise _cannot_follow(function, name)
         code, enclosing = function.__code__, {}
