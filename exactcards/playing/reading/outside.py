@@ -10,9 +10,10 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import sympy
 
@@ -33,6 +34,7 @@ from exactcards.playing.reading.stand_ins import STAND_INS
 from exactcards.runtime.errors import ExactCardsError, located
 
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "scipy", "sympy"}  # whose source a game does not follow
+Copy = TypeVar("Copy")
 
 
 class _FixedCell(Cell):
@@ -111,21 +113,21 @@ class Outside:
     """
 
     def __init__(self, translate: Callable[[Any], Any] = lambda value: value) -> None:
-        self._translate = translate
+        self.translate = translate
         self.constants: dict[int, str] = {}
         self.routines = Routines()
         self.functions: list[FunctionNode] = []  # each that has been met
-        self._copies: dict[tuple[int, bool], tuple[object, Any]] = {}  # holding the original keeps its id in use
-        self._globals: dict[int, tuple[object, _Globals]] = {}
+        self.copies: dict[tuple[int, bool], tuple[object, Any]] = {}  # holding the original keeps its id in use
+        self._globals: dict[int, _Globals] = {}
         self._definitions: dict[FunctionNode, Definition] = {}
 
     def constant(self, value: object, name: str) -> Any:
         """Return a copy of a global, which is no part of any state."""
-        return self._copy(value, name, changeable=False)
+        return _Copier(self, name, changeable=False)(value)
 
     def argument(self, value: object, name: str) -> Any:
         """Return a copy of an argument, which the game may change."""
-        return self._copy(value, name, changeable=True)
+        return _Copier(self, name, changeable=True)(value)
 
     def followed_if_possible(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return a function in which 1/3 is exact; or the function itself, if it can only be run as Python."""
@@ -133,70 +135,10 @@ class Outside:
             return self.constant(function, "the function")
         return function
 
-    def _copy(self, value: Any, name: str, *, changeable: bool) -> Any:
-        if isinstance(value, PythonFunction):
-            value = value.function
-        is_function = callable(value) and not isinstance(value, sympy.Basic)
-        changeable = changeable and not is_function
-        if known := self._copies.get((id(value), changeable)):
-            return known[1]
-
-        def registered(made: Any) -> Any:
-            """Do this before the parts are copied, since they may refer to the whole."""
-            self._copies[id(value), changeable] = value, made
-            if not changeable:
-                self.constants[id(made)] = name
-            return made
-
-        def part(item: object) -> Any:
-            return self._copy(item, name, changeable=changeable)
-
-        kind = type(value)
-        if kind in (tuple, frozenset):
-            return tuple(map(part, value)) if kind is tuple else OrderedSet(SortedSet(map(part, value)))
-        if kind is list:
-            (made := registered([])).extend(map(part, value))
-        elif kind in (dict, Counter):
-            dict.update(made := registered(kind()), {part(key): part(item) for key, item in value.items()})
-        elif kind in (set, SortedSet, Bag):
-            made = registered(copy(value) if kind is Bag else SortedSet(map(part, value)))
-        elif kind is ModuleType and value.__name__ != "exactcards.dominion":
-            made = registered(_Module(value, self))
-        elif kind is float and math.isinf(value):
-            made = sympy.oo if value > 0 else -sympy.oo
-        elif isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
-            made = value
-        elif isinstance(value, Iterator):
-            raise ExactCardsError(f"{name} is an iterator, which a game could read only once; put list(...) round it")
-        elif kind is Method:
-            made = registered(Method(part(value.owner), value.name))
-        elif is_function and isinstance(value, Hashable) and value in STAND_INS:
-            made = STAND_INS[value]
-        elif kind in (Function, Lambda) or (is_function and not _is_ours(value)):
-            function = self._function(value, name)
-            made = registered(Function(function.definition, (), (), function.names))
-            self.functions.append(function.definition.node)
-            made.defaults = part(function.defaults)
-            made.cells = tuple(map(self._fixed, function.cells))
-        else:
-            with located(name):
-                made = taken(self._translate(value))
-        return made
-
-    def _fixed(self, cell: Cell) -> Cell:
-        if (id(cell), False) not in self._copies:
-            self._copies[id(cell), False] = cell, (fixed := _FixedCell())
-            fixed.value = self.constant(cell.value, "a nonlocal variable")
-        return self._copies[id(cell), False][1]
-
-    def _function(self, function: Any, name: str) -> Function:
+    def as_function(self, function: Any, name: str) -> Function:
         """Return any kind of function as a Function, whose defaults and cells are not yet copied."""
         if isinstance(function, Function):
-            if id(function.names) not in self._globals:
-                self._globals[id(function.names)] = function.names, _Globals(function.names, self)
-            return Function(
-                function.definition, function.defaults, function.cells, self._globals[id(function.names)][1]
-            )
+            return replace(function, names=self._globals.setdefault(id(function.names), _Globals(function.names, self)))
         if isinstance(function, Lambda):
             names = _Globals(ChainMap(function.kept, function.kept[TOP]), self)
             return Function(self._definition(function.source, function.node), function.defaults, (), names)
@@ -216,3 +158,82 @@ class Outside:
         if node not in self._definitions:
             self._definitions[node] = FunctionCompiler(source, node).definition(node)
         return self._definitions[node]
+
+
+@dataclass
+class _Copier:
+    """Copies a value and its parts, which all go by one `name` in messages."""
+
+    outside: Outside
+    name: str
+    changeable: bool
+
+    def __call__(self, value: Any) -> Any:
+        value = value.function if isinstance(value, PythonFunction) else value
+        is_function = callable(value) and not isinstance(value, sympy.Basic)
+        if is_function and self.changeable:
+            return self.outside.constant(value, self.name)
+        if known := self.outside.copies.get((id(value), self.changeable)):
+            return known[1]
+        return _BY_TYPE.get(type(value), _Copier.function if is_function else _Copier.whole)(self, value)
+
+    def noted(self, value: object, made: Copy) -> Copy:
+        """Remember the copy of a value. Do this before its parts are copied, if they may refer to the whole."""
+        self.outside.copies[id(value), self.changeable] = value, made
+        if not self.changeable:
+            self.outside.constants[id(made)] = self.name
+        return made
+
+    def sequence(self, values: list[object]) -> list[object]:
+        made: list[object] = self.noted(values, [])
+        made.extend(map(self, values))
+        return made
+
+    def mapping(self, values: dict[object, object]) -> dict[object, object]:
+        made = self.noted(values, type(values)())
+        dict.update(made, {self(key): self(item) for key, item in values.items()})  # a Counter's own would add up
+        return made
+
+    def module(self, module: ModuleType) -> object:
+        return module if module.__name__ == "exactcards.dominion" else self.noted(module, _Module(module, self.outside))
+
+    def cell(self, cell: Cell) -> Cell:
+        made = self.noted(cell, _FixedCell())
+        made.value = self.outside.constant(cell.value, "a nonlocal variable")
+        return made
+
+    def function(self, value: Any) -> object:
+        if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):  # makes named tuples
+            return value
+        if isinstance(value, Hashable) and value in STAND_INS:
+            return STAND_INS[value]
+        if not isinstance(value, Function | Lambda) and _is_ours(value):
+            return self.whole(value)
+        made = self.noted(value, self.outside.as_function(value, self.name))
+        self.outside.functions.append(made.definition.node)
+        made.defaults, made.cells = self(made.defaults), self(made.cells)
+        return made
+
+    def whole(self, value: object) -> object:
+        """Return what stands for a value that has no parts to copy."""
+        if isinstance(value, Iterator):
+            raise ExactCardsError(
+                f"{self.name} is an iterator, which a game could read only once; put list(...) round it"
+            )
+        if type(value) is float and math.isinf(value):
+            return sympy.oo if value > 0 else -sympy.oo
+        with located(self.name):
+            return taken(self.outside.translate(value))
+
+
+_BY_TYPE: dict[type, Callable[[_Copier, Any], object]] = {
+    tuple: lambda copier, values: tuple(map(copier, values)),
+    frozenset: lambda copier, members: OrderedSet(SortedSet(map(copier, members))),
+    list: _Copier.sequence,
+    **dict.fromkeys([dict, Counter], _Copier.mapping),
+    **dict.fromkeys([set, SortedSet], lambda copier, members: copier.noted(members, SortedSet(map(copier, members)))),
+    Bag: lambda copier, bag: copier.noted(bag, copy(bag)),
+    ModuleType: _Copier.module,
+    Method: lambda copier, method: copier.noted(method, Method(copier(method.owner), method.name)),
+    **dict.fromkeys([Cell, _FixedCell], _Copier.cell),
+}
