@@ -1,22 +1,21 @@
-"""Looking up attributes in a query. Any that its class has not declared with `in_queries` is refused."""
+"""Looking up attributes in a query. Value that its class has not declared with `in_queries` is refused."""
 
 from collections.abc import Mapping
 from functools import partial
 from types import ModuleType
-from typing import Any
 
 import sympy
 
 from exactcards.exact.exact import exact
 from exactcards.exact.substituting import substituted
 from exactcards.language.methods import Method, methods_of
-from exactcards.language.values import is_number, items, kind, taken
+from exactcards.language.values import Value, is_number, items, kind, taken
 from exactcards.questions.game_object import ATTRIBUTES_IN_QUERIES
 from exactcards.questions.guessing import Conjecture
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
 
-def _subs(formula: Any, *args: object) -> Any:
+def _subs(formula: Value, *args: object) -> Value:
     """Take what sympy's `subs` takes: a mapping, pairs, or a symbol and its value."""
     if len(args) not in (1, 2):
         raise ExactCardsError(".subs takes a mapping, as in .subs({n: 24})")
@@ -34,11 +33,11 @@ def _subs(formula: Any, *args: object) -> Any:
 class Namespace:
     """A Python module that a game's function names. It decides for itself what may be used."""
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> Value:
         raise NotImplementedError
 
 
-def attribute(value: Any, name: str) -> Any:
+def attribute(value: Value, name: str) -> Value:
     """Return an allowed attribute of a value."""
     methods = methods_of(value)
     if name in methods:

@@ -4,12 +4,11 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from typing import Any
 
 from exactcards.cards.bag import Bag
 from exactcards.cards.shuffled import ShuffledPile
 from exactcards.language import operators
-from exactcards.language.values import SortedSet, as_key, items, kind
+from exactcards.language.values import SortedSet, Value, as_key, items, kind
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
@@ -34,7 +33,7 @@ def cannot_change(name: str) -> ExactCardsError:
     )
 
 
-def _item(container: Any, key: object, change: Callable[[Any], None]) -> None:
+def _item(container: Value, key: object, change: Callable[[Value], None]) -> None:
     require_changeable(container)
     if isinstance(container, dict):
         change(as_key(key))
@@ -48,17 +47,17 @@ def _item(container: Any, key: object, change: Callable[[Any], None]) -> None:
     meter().states(len(container), "items")
 
 
-def assign_item(container: Any, key: object, value: object) -> None:
+def assign_item(container: Value, key: object, value: object) -> None:
     value = list(items(value)) if isinstance(key, slice) else value
     _item(container, key, lambda key: container.__setitem__(key, value))
 
 
-def delete_item(container: Any, key: object) -> None:
+def delete_item(container: Value, key: object) -> None:
     operators.subscript(container, key)  # raises if there is no such item
     _item(container, key, lambda key: container.__delitem__(key))
 
 
-def in_place(op: type[ast.operator], target: Any, value: object) -> Any:
+def in_place(op: type[ast.operator], target: Value, value: object) -> Value:
     """Return what ``target op= value`` assigns. As in Python, every other name for a list sees the change."""
     if type(target) not in CHANGEABLE:
         return operators.BINARY[op](target, value)

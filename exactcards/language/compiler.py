@@ -3,7 +3,7 @@
 import ast
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, TypeAlias
 
 import sympy
@@ -14,17 +14,18 @@ from exactcards.language.access import attribute
 from exactcards.language.changes import assign_item
 from exactcards.language.f_strings import formatted
 from exactcards.language.lambdas import Lambda
-from exactcards.language.scopes import FunctionNode, Scopes, defaults, names_in
+from exactcards.language.scopes import Comprehension, FunctionNode, Scopes, defaults, names_in
 from exactcards.language.signatures import Signature
 from exactcards.language.source import Source
-from exactcards.language.values import OrderedSet, as_key, items, kind, listed_if_lazy, taken
+from exactcards.language.values import OrderedSet, Value, as_key, items, kind, listed_if_lazy, taken
 from exactcards.questions.user_functions import truth
 from exactcards.questions.variables import Variable, connect, where
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import meter
 
-Scope: TypeAlias = dict[Any, Any]
-Code: TypeAlias = Callable[[Scope], Any]
+Scope: TypeAlias = dict[Any, Value]  # by name, or by Local inside a `def`
+Code: TypeAlias = Callable[[Scope], Value]
+Assigner: TypeAlias = Callable[[Scope, Value], None]
 
 TOP = "<top>"  # under this key, an inner scope holds the query's own
 _temporaries = itertools.count()
@@ -89,7 +90,7 @@ class Compiler:
     def _Name(self, node: ast.Name) -> Code:
         name = node.id
 
-        def look_up(scope: Scope) -> Any:
+        def look_up(scope: Scope) -> Value:
             if name in scope:
                 return scope[name]
             top = scope.get(TOP, scope)
@@ -105,14 +106,14 @@ class Compiler:
         function, args = node.function, self._sequence(node.args)
         return lambda scope: function(*args(scope))
 
-    def _sequence(self, nodes: list[ast.expr]) -> Callable[[Scope], list[Any]]:
+    def _sequence(self, nodes: list[ast.expr]) -> Callable[[Scope], list[Value]]:
         parts = [(self(node.value), True) if isinstance(node, ast.Starred) else (self(node), False) for node in nodes]
         if not any(starred for _, starred in parts):
             plain = [code for code, _ in parts]
             return lambda scope: [code(scope) for code in plain]
 
-        def spread(scope: Scope) -> list[Any]:
-            found: list[Any] = []
+        def spread(scope: Scope) -> list[Value]:
+            found: list[Value] = []
             for code, starred in parts:
                 found += items(code(scope)) if starred else [code(scope)]
                 meter().states(len(found), "items")
@@ -127,7 +128,7 @@ class Compiler:
         parts = self._sequence(node.elts)
         return lambda scope: tuple(parts(scope))
 
-    def _set(self, members: list[Any]) -> Any:
+    def _set(self, members: list[Value]) -> Set[Value]:
         return OrderedSet(members)
 
     def _Set(self, node: ast.Set) -> Code:
@@ -137,13 +138,10 @@ class Compiler:
     def _Dict(self, node: ast.Dict) -> Code:
         entries = [(key and self(key), self(value)) for key, value in zip(node.keys, node.values, strict=True)]
 
-        def build(scope: Scope) -> dict[Any, Any]:
-            found = {}
+        def build(scope: Scope) -> dict[Value, Value]:
+            found: dict[Value, Value] = {}
             for key, value in entries:
-                if key:
-                    found.update({as_key(key(scope)): value(scope)})
-                else:
-                    found.update(_mapping(value(scope)))
+                found.update({as_key(key(scope)): value(scope)} if key else _mapping(value(scope)))
             return found
 
         return build
@@ -161,7 +159,7 @@ class Compiler:
             operate, right = steps[0]
             return lambda scope: operate(left(scope), right(scope))
 
-        def run(scope: Scope) -> Any:
+        def run(scope: Scope) -> Value:
             value = left(scope)
             for operate, right in reversed(steps):
                 value = operate(value, right(scope))
@@ -176,7 +174,7 @@ class Compiler:
     def _BoolOp(self, node: ast.BoolOp) -> Code:
         op, parts = "or" if isinstance(node.op, ast.Or) else "and", [self(value) for value in node.values]
 
-        def run(scope: Scope) -> Any:
+        def run(scope: Scope) -> Value:
             for place, part in enumerate(parts):
                 value = part(scope)
                 if type(value) is Variable:
@@ -194,9 +192,9 @@ class Compiler:
             ((only, second),) = links
             return lambda scope: only(first(scope), second(scope))
 
-        def run(scope: Scope) -> Any:
+        def run(scope: Scope) -> Value:
             left = first(scope)
-            events: list[Any] = []
+            events: list[Value] = []
             for compare, code in links:
                 right = code(scope)
                 holds = compare(left, right)
@@ -212,7 +210,7 @@ class Compiler:
     def _IfExp(self, node: ast.IfExp) -> Code:
         test, body, otherwise = self(node.test), self(node.body), self(node.orelse)
 
-        def run(scope: Scope) -> Any:
+        def run(scope: Scope) -> Value:
             holds = test(scope)
             if type(holds) is Variable:
                 return where(holds, body(scope), otherwise(scope))
@@ -222,11 +220,7 @@ class Compiler:
 
     def _Subscript(self, node: ast.Subscript) -> Code:
         container, key = self(node.value), self(node.slice)
-
-        def run(scope: Scope) -> Any:
-            return operators.subscript(container(scope), key(scope))
-
-        return run
+        return lambda scope: operators.subscript(container(scope), key(scope))
 
     def _Slice(self, node: ast.Slice) -> Code:
         parts = [part and self(part) for part in (node.lower, node.upper, node.step)]
@@ -236,21 +230,18 @@ class Compiler:
         owner, name = self(node.value), node.attr
         return lambda scope: attribute(owner(scope), name)
 
-    def call_parts(self, node: ast.Call) -> Callable[[Scope], tuple[Any, list[Any], dict[str, Any]]]:
+    def call_parts(self, node: ast.Call) -> Callable[[Scope], tuple[Value, list[Value], dict[str, Value]]]:
         """Return code that gives the function of a call, and its arguments by place and by name."""
         callee, positional = self(node.func), self._sequence(node.args)
-        keywords = [(keyword.arg, self(keyword.value)) for keyword in node.keywords]
+        names: list[ast.expr | None] = [ast.Constant(word.arg) if word.arg else None for word in node.keywords]
+        named = self._Dict(ast.Dict(names, [word.value for word in node.keywords]))
 
-        def run(scope: Scope) -> tuple[Any, list[Any], dict[str, Any]]:
+        def run(scope: Scope) -> tuple[Value, list[Value], dict[str, Value]]:
             function = callee(scope)
             if not callable(function) or isinstance(function, sympy.Basic):
                 fix = "to multiply, write *" if isinstance(function, int | sympy.Basic) else "drop the brackets"
                 raise ExactCardsError(f"{shown(ast.unparse(node.func))} is {kind(function)}, not a function; {fix}")
-            args = positional(scope)
-            named: dict[str, Any] = {}
-            for name, code in keywords:
-                named.update({name: code(scope)} if name else _mapping(code(scope)))
-            return function, args, named
+            return function, positional(scope), named(scope) if names else {}
 
         return run
 
@@ -268,16 +259,16 @@ class Compiler:
         given = self.defaults(node)
         return lambda scope: Lambda(node, self.source, signature, body, given(scope), _inner(scope, used))
 
-    def defaults(self, node: FunctionNode) -> Callable[[Scope], tuple[tuple[str, Any], ...]]:
+    def defaults(self, node: FunctionNode) -> Callable[[Scope], tuple[tuple[str, Value], ...]]:
         """Return code that gives each parameter that has a default, with its value."""
         given = [(name, self(value)) for name, value in defaults(node).items()]
         return lambda scope: tuple((name, code(scope)) for name, code in given)
 
-    def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Callable[[Scope, Any], None]:
+    def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Assigner:
         name = target.id if isinstance(target, ast.Name) else target.name
         return lambda scope, value: scope.__setitem__(name, value)
 
-    def assigner(self, target: ast.AST) -> Callable[[Scope, Any], None]:
+    def assigner(self, target: ast.AST) -> Assigner:
         """Return a function that gives a target, such as ``a, (b, c[0])``, a value."""
         if isinstance(target, ast.Name | ast.FunctionDef):
             return self.name_assigner(target)
@@ -307,7 +298,9 @@ class Compiler:
         used = names_in(node)
         return lambda scope: _inner(scope, used)
 
-    def _comprehension(self, node: Any, element: Code, until: bool | None = None) -> Callable[[Scope], list[Any]]:
+    def _comprehension(
+        self, node: Comprehension, element: Code, until: bool | None = None
+    ) -> Callable[[Scope], list[Value]]:
         """Return code that lists a comprehension's items, and stops after one whose truth is `until`."""
         if any(loop.is_async for loop in node.generators):
             raise self.refusal(node)
@@ -323,7 +316,7 @@ class Compiler:
                 if not tests or all(truth(test(scope)) for test in tests):
                     yield from bindings(scope, depth + 1) if depth + 1 < len(loops) else (None,)
 
-        def run(outer: Scope) -> list[Any]:
+        def run(outer: Scope) -> list[Value]:
             scope, found = own_scope(outer), []
             for _ in bindings(scope, 0):
                 found.append(item := element(scope))
@@ -338,8 +331,7 @@ class Compiler:
     def _ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Code:
         return self._comprehension(node, self(node.elt))
 
-    def _GeneratorExp(self, node: ast.GeneratorExp) -> Code:
-        return self._ListComp(node)
+    _GeneratorExp = _ListComp
 
     def _SetComp(self, node: ast.SetComp) -> Code:
         members = self._comprehension(node, self(node.elt))
@@ -366,7 +358,9 @@ class Compiler:
         return lambda scope: formatted(value(scope), style(scope))
 
 
-def called(node: ast.Call, function: Callable[..., Any], args: Iterable[object], named: Mapping[str, object]) -> Any:
+def called(
+    node: ast.Call, function: Callable[..., Value], args: Iterable[object], named: Mapping[str, object]
+) -> Value:
     """Return the value of a call."""
     try:
         return taken(function(*args, **named))
@@ -375,7 +369,7 @@ def called(node: ast.Call, function: Callable[..., Any], args: Iterable[object],
         raise ExactCardsError(f"the call of {ast.unparse(node.func)[:60]} fails: {reason}") from None
 
 
-def _mapping(value: object) -> Mapping[Any, Any]:
+def _mapping(value: object) -> Mapping[Value, Value]:
     if not isinstance(value, Mapping):
         raise ExactCardsError(f"** needs a mapping, not {kind(value)}")
     return value

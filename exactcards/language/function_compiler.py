@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from exactcards.cards.bag import Bag
-from exactcards.language.compiler import TOP, Code, Compiler, Scope, called, undefined
+from exactcards.language.compiler import TOP, Assigner, Code, Compiler, Scope, called, undefined
 from exactcards.language.functions import UNSET, Cell, Definition, Function, global_value
 from exactcards.language.generators import GeneratorRewriter
 from exactcards.language.methods import CHANGING
@@ -91,7 +91,7 @@ class FunctionCompiler(Compiler):
 
         return look_up
 
-    def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Callable[[Scope, Any], None]:
+    def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Assigner:
         local = self.scopes.local.get(target)
         if local is None:
             raise self.refusal(target, "it was made outside the outermost function, which may not change it")
@@ -117,7 +117,7 @@ class FunctionCompiler(Compiler):
         (parameter,), body = self.scopes.own[node], self(node.body)
         return lambda scope: lambda item: body(scope | {parameter: item})
 
-    def _set(self, members: list[Any]) -> Any:
+    def _set(self, members: list[Any]) -> SortedSet:
         return SortedSet(members)
 
     def _comprehension_scope(self, node: ast.expr) -> Callable[[Scope], Scope]:

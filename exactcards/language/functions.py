@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any
 
 from exactcards.language import library
 from exactcards.language.changes import CHANGEABLE
@@ -12,7 +11,7 @@ from exactcards.language.compiler import TOP, Compiler, Scope
 from exactcards.language.instructions import Linker, run
 from exactcards.language.scopes import FunctionNode, parameters, values_in
 from exactcards.language.signatures import Signature
-from exactcards.language.values import listed_if_lazy
+from exactcards.language.values import Value, listed_if_lazy
 from exactcards.runtime.errors import ExactCardsError
 
 UNSET = object()  # the value of a variable that has none yet
@@ -22,7 +21,7 @@ UNSET = object()  # the value of a variable that has none yet
 class Cell:
     """Holds a variable that an inner function shares with the one around it."""
 
-    value: Any = UNSET
+    value: Value = UNSET
 
     def assign(self, value: object) -> None:
         self.value = value
@@ -53,18 +52,18 @@ class Function:
     """A definition with the values that it needs: its defaults, a cell for each free variable, and its globals."""
 
     definition: Definition
-    defaults: tuple[tuple[str, Any], ...]
+    defaults: tuple[tuple[str, Value], ...]
     cells: tuple[Cell, ...]
-    names: Mapping[str, Any]
+    names: Mapping[str, Value]
 
     def __repr__(self) -> str:
         return f"<the function {self.definition.name}>"
 
-    def __call__(self, /, *args: object, **named: object) -> Any:
+    def __call__(self, /, *args: object, **named: object) -> Value:
         """Return the value of a call from outside any `def`, where an iterator is a list."""
         return listed_if_lazy(self.run(*args, **named))
 
-    def run(self, /, *args: object, **named: object) -> Any:
+    def run(self, /, *args: object, **named: object) -> Value:
         definition = self.definition
         return run(definition.entry, self.scope_for(args, named), definition.source, definition.name)
 
@@ -88,18 +87,18 @@ class Function:
         return scope
 
 
-def global_value(names: Mapping[str, Any], name: str) -> Any:
+def global_value(names: Mapping[str, Value], name: str) -> Value:
     """Return what a global name stands for, or UNSET."""
     value = names.get(name, UNSET)
     return library.look_up(name) if value is UNSET and name in library.NAMES else value
 
 
-def separate(scope: Mapping[Any, Any]) -> Scope:
+def separate(scope: Mapping[Value, Value]) -> Scope:
     """Return a copy of a query's names, in which nothing that is assigned or changed affects the original."""
     new: Scope = {}
-    copies: dict[int, Any] = {}
+    copies: dict[int, Value] = {}
 
-    def copied(value: Any) -> Any:
+    def copied(value: Value) -> Value:
         kind = type(value)
         if id(value) in copies:
             return copies[id(value)]

@@ -5,14 +5,14 @@ here are refused.
 """
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactcards.language import iterators
 from exactcards.language.changes import assign_item, delete_item, in_place
-from exactcards.language.compiler import Apply, Code, Compiler, Scope
+from exactcards.language.compiler import Apply, Assigner, Code, Compiler, Scope
 from exactcards.language.methods import CHANGING
 from exactcards.language.operators import BINARY, subscript
 from exactcards.language.source import Source
@@ -38,13 +38,6 @@ class Instruction:
     line: int
     code: Code
     following: list["Instruction"] = field(default_factory=list)
-
-
-class Loop(NamedTuple):
-    """Where `continue` and `break` lead."""
-
-    top: Instruction
-    after: Instruction
 
 
 def reachable(entry: Instruction) -> Iterator[Instruction]:
@@ -82,7 +75,7 @@ class Linker:
     def __init__(self, compiler: Compiler, function: str = "") -> None:
         self.compiler, self._function = compiler, function
         self.line = 1
-        self._loop: Loop | None = None
+        self._exits: dict[type[ast.stmt], Instruction] = {}  # where `break` and `continue` lead, inside a loop
 
     def entry(self, statements: Sequence[ast.stmt], value: ast.expr | None = None) -> Instruction:
         """Return the first instruction of some statements. If they end without a `return`, they give `value`."""
@@ -199,10 +192,10 @@ class Linker:
 
     def _While(self, node: ast.While, after: Instruction) -> Instruction:
         top = Instruction(Kind.JUMP, ast.Pass(), self.line, lambda scope: None)
-        finished, outer = self.link(node.orelse, after), self._loop
-        self._loop = Loop(top, after)
+        finished, outer = self.link(node.orelse, after), self._exits
+        self._exits = {ast.Continue: top, ast.Break: after}
         body = self.link(node.body, top)
-        self._loop = outer
+        self._exits = outer
         top.following = [self.branch(node.test, body, finished)]
         return top
 
@@ -222,9 +215,9 @@ class Linker:
         return Apply(iterators.loop_over, loop.iter)
 
     def _Break(self, node: ast.Break | ast.Continue, after: Instruction) -> Instruction:
-        if not self._loop:
+        if not self._exits:
             raise self.compiler.refusal(node, "it belongs in a loop")
-        return self._loop.after if isinstance(node, ast.Break) else self._loop.top
+        return self._exits[type(node)]
 
     _Continue = _Break
 
@@ -237,7 +230,7 @@ _ADVICE: dict[type, str] = {
 }
 
 
-def _assignment(targets: list[Callable[[Scope, Any], None]], value: Code) -> Code:
+def _assignment(targets: list[Assigner], value: Code) -> Code:
     def assign(scope: Scope) -> None:
         found = value(scope)
         for target in targets:

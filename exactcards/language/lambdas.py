@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from exactcards.language.scopes import values_in
 from exactcards.language.signatures import Signature
 from exactcards.language.source import Source
+from exactcards.language.values import Value
 from exactcards.runtime.limits import meter
 
 
@@ -18,9 +18,9 @@ class Lambda:
     node: ast.Lambda
     source: Source
     signature: Signature
-    body: Callable[[dict[str, Any]], Any]
-    defaults: tuple[tuple[str, Any], ...]
-    kept: dict[str, Any]
+    body: Callable[[dict[str, Value]], Value]
+    defaults: tuple[tuple[str, Value], ...]
+    kept: dict[str, Value]
 
     def __repr__(self) -> str:
         return "<a function>"
@@ -28,7 +28,7 @@ class Lambda:
     def values_used(self, seen: set[ast.AST]) -> Iterator[object]:
         return values_in(self.node, self.kept.get, seen)
 
-    def __call__(self, /, *args: object, **named: object) -> Any:
+    def __call__(self, /, *args: object, **named: object) -> Value:
         meter().tick()
         values = self.signature.bind(args, named, self.defaults)
         return self.body(self.kept | dict(zip(self.signature.in_order, values, strict=False)))

@@ -4,7 +4,7 @@ import ast
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TypeAlias
 
 import sympy
 
@@ -18,6 +18,7 @@ from exactcards.language.values import (
     Lazy,
     OrderedSet,
     SortedSet,
+    Value,
     as_key,
     for_python,
     is_number,
@@ -37,15 +38,21 @@ from exactcards.questions.variables import Variable, as_event, as_variable, conn
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 from exactcards.runtime.limits import meter
 
-Binary = Callable[[Any, Any], Any]
+Binary: TypeAlias = Callable[[Value, Value], Value]
+Truth: TypeAlias = bool | Variable  # a test on a random variable gives an event
 _SEQUENCES = (str, list, tuple)
 _PLAIN = frozenset([int, bool, str, RankedText, type(None)])
 _SETS = (set, frozenset)
 _SHORT = 1 << 4000  # a product of two ints below this needs no look at the budget
 
 
+def _are_both(a: object, b: object, *kinds: type | tuple[type, ...]) -> bool:
+    """Return whether two values are of the same one of some kinds."""
+    return any(isinstance(a, kind) and isinstance(b, kind) for kind in kinds)
+
+
 def _numeric(symbol: str, python: Binary, exact: Binary) -> Binary:
-    def operate(a: object, b: object) -> Any:
+    def operate(a: object, b: object) -> Value:
         if type(a) is Variable or type(b) is Variable:
             return python(as_variable(a) if is_number(a) else a, b)
         if is_number(a) and is_number(b):
@@ -58,30 +65,26 @@ def _numeric(symbol: str, python: Binary, exact: Binary) -> Binary:
 _add = _numeric("+", operator.add, arithmetic.add)
 _subtract = _numeric("-", operator.sub, lambda a, b: arithmetic.add(a, -b))
 _multiply = _numeric("*", operator.mul, arithmetic.multiply)
-_floor_divide = _numeric("//", operator.floordiv, arithmetic.floor_divide)
-_modulo = _numeric("%", operator.mod, arithmetic.modulo)
 
 
-def add(a: Any, b: Any) -> Any:
+def add(a: Value, b: Value) -> Value:
     if isinstance(a, int) and isinstance(b, int):
         return a + b
     a, b = listed_if_lazy(a), listed_if_lazy(b)
-    if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in _SEQUENCES):
+    if _are_both(a, b, *_SEQUENCES):
         meter().states(len(a) + len(b), "items")
         return a + b
     return a + b if isinstance(a, Addable | Bag) or type(a) is type(b) is Counter else _add(a, b)
 
 
-def subtract(a: Any, b: Any) -> Any:
-    if isinstance(a, int) and isinstance(b, int):
-        return a - b
-    if isinstance(a, Counter) and isinstance(b, Counter):
+def subtract(a: Value, b: Value) -> Value:
+    if (isinstance(a, int) and isinstance(b, int)) or _are_both(a, b, Counter):
         return a - b
     a, b = settled(a, b, as_sets=True)
-    return SortedSet(a - b) if isinstance(a, _SETS) and isinstance(b, _SETS) else _subtract(a, b)
+    return SortedSet(a - b) if _are_both(a, b, _SETS) else _subtract(a, b)
 
 
-def multiply(a: object, b: object) -> Any:
+def multiply(a: object, b: object) -> Value:
     if isinstance(a, int) and isinstance(b, int) and -_SHORT < a < _SHORT and -_SHORT < b < _SHORT:
         return a * b
     a, b = listed_if_lazy(a), listed_if_lazy(b)
@@ -92,22 +95,21 @@ def multiply(a: object, b: object) -> Any:
     return _multiply(a, b)
 
 
-def _division(python: Binary, general: Binary) -> Binary:
+def _division(symbol: str, python: Binary, exact: Binary) -> Binary:
+    general = _numeric(symbol, python, exact)
     return lambda a, b: (
         python(a, b) if isinstance(a, int) and isinstance(b, int) and b and abs(a) < _SHORT else general(a, b)
     )
 
 
-def _logical(op: str, symbol: str) -> Binary:
-    def operate(a: object, b: object) -> Any:
-        if type(a) is bool and type(b) is bool:
-            return a and b if op == "and" else a or b
+def _logical(op: str, symbol: str, python: Binary) -> Binary:
+    def operate(a: Value, b: Value) -> Value:
+        if (type(a) is bool and type(b) is bool) or _are_both(a, b, Counter):
+            return python(a, b)
         a, b = settled(a, b, as_sets=True)
-        if isinstance(a, _SETS) and isinstance(b, _SETS):
-            return SortedSet(a & b if op == "and" else a | b)
-        if isinstance(a, Counter) and isinstance(b, Counter):
-            return a & b if op == "and" else a | b
-        if op == "or" and isinstance(a, Mapping) and isinstance(b, Mapping):
+        if _are_both(a, b, _SETS):
+            return SortedSet(python(a, b))
+        if op == "or" and _are_both(a, b, Mapping):
             meter().states(len(a) + len(b), "items")
             return {key: taken(value) for mapping in (a, b) for key, value in mapping.items()}
         return connect(op, [a, b], symbol)
@@ -120,19 +122,19 @@ BINARY: dict[type, Binary] = {
     ast.Sub: subtract,
     ast.Mult: multiply,
     ast.Div: _numeric("/", operator.truediv, arithmetic.divide),
-    ast.FloorDiv: _division(operator.floordiv, _floor_divide),
-    ast.Mod: _division(operator.mod, _modulo),
+    ast.FloorDiv: _division("//", operator.floordiv, arithmetic.floor_divide),
+    ast.Mod: _division("%", operator.mod, arithmetic.modulo),
     ast.Pow: _numeric("**", operator.pow, arithmetic.power),
-    ast.BitAnd: _logical("and", "&"),
-    ast.BitOr: _logical("or", "|"),
+    ast.BitAnd: _logical("and", "&", operator.and_),
+    ast.BitOr: _logical("or", "|", operator.or_),
 }
 
 
-def negation(value: object) -> Any:
+def negation(value: object) -> Truth:
     return ~as_event(value, "not") if type(value) is Variable else not truth(value)
 
 
-UNARY: dict[type, Callable[[Any], Any]] = {
+UNARY: dict[type, Callable[[Value], Value]] = {
     ast.USub: lambda value: subtract(0, value),
     ast.UAdd: lambda value: _add(0, value),
     ast.Not: negation,
@@ -140,7 +142,7 @@ UNARY: dict[type, Callable[[Any], Any]] = {
 }
 
 
-def combined(op: str, values: Iterable[object], taker: str) -> Any:
+def combined(op: str, values: Iterable[object], taker: str) -> Truth:
     """Return the "and" or the "or" of values, which is an event if any of them is one."""
     found = []
     for value in values:
@@ -152,7 +154,7 @@ def combined(op: str, values: Iterable[object], taker: str) -> Any:
     return all(found) if op == "and" else any(found)
 
 
-def equal(a: object, b: object) -> Any:
+def equal(a: object, b: object) -> Truth:
     if type(a) in _PLAIN and type(b) in _PLAIN:
         if isinstance(a, str) and a != b:
             note_unequal(a, [b])
@@ -169,6 +171,11 @@ def equal(a: object, b: object) -> Any:
         if not isinstance(a, tuple | list) or not isinstance(b, tuple | list) or len(a) != len(b):
             raise ExactCardsError(f"{kind(a)} and {kind(b)} cannot be compared item by item; give as many of each")
         return combined("and", map(equal, a, b), "==")
+    return _equal_values(a, b)
+
+
+def _equal_values(a: object, b: object) -> bool:
+    """Return whether two values with no random variable in them are equal, or raise if asking is a slip."""
     if is_number(a) and is_number(b):
         same = same_formula(taken(a) + 0, taken(b) + 0)
         if same is None:
@@ -188,10 +195,8 @@ def equal(a: object, b: object) -> Any:
 
 
 def _ordering(symbol: str, python: Binary) -> Binary:
-    def compare(a: object, b: object) -> Any:
-        if isinstance(a, int) and isinstance(b, int):
-            return python(a, b)
-        if type(a) is Variable or type(b) is Variable:
+    def compare(a: object, b: object) -> Truth:
+        if (isinstance(a, int) and isinstance(b, int)) or type(a) is Variable or type(b) is Variable:
             return python(a, b)
         if is_symbolic(a) or is_symbolic(b):
             a, b = for_python(a), for_python(b)
@@ -199,19 +204,19 @@ def _ordering(symbol: str, python: Binary) -> Binary:
         if is_number(a) and is_number(b):
             return bool(python(certain.order(taken(a) + 0, taken(b) + 0), 0))
         a, b = settled(a, b)
-        if any(isinstance(a, sequence) and isinstance(b, sequence) for sequence in (*_SEQUENCES, _SETS)):
+        if _are_both(a, b, *_SEQUENCES, _SETS):
             return bool(python(ranked(a), ranked(b)))
         raise ExactCardsError(f"{symbol} cannot compare {kind(a)} with {kind(b)}")
 
     return compare
 
 
-def all_plain(item: object, container: Any) -> bool:
+def all_plain(item: object, container: Value) -> bool:
     """Return whether Python can look for an item in a sequence as it is: there is no variable or formula in either."""
     return type(item) in _PLAIN and type(container) in (list, tuple) and _PLAIN.issuperset(map(type, items(container)))
 
 
-def contains(item: object, container: Any) -> Any:
+def contains(item: object, container: Value) -> Truth:
     container = listed_if_lazy(container)
     if all_plain(item, container):
         if not (found := item in container):
@@ -220,22 +225,9 @@ def contains(item: object, container: Any) -> Any:
     if isinstance(container, Cards):
         return item in container
     if type(container) is Variable:
-        if type(item) is Variable:
-            return as_variable((item, container)).map(lambda pair: pair[0] in pair[1])
-        item = container._domain.item.check(item) if container._domain.item else item
-        return as_event(container.map(lambda value: item in value), "in")
+        return _in_variable(item, container)
     if isinstance(container, str):
-        if type(item) is Variable:
-            if isinstance(item._domain, Choices) and all(
-                isinstance(v, str) and len(v) == 1 for v in item._domain.values
-            ):
-                return contains(item, list(container))
-            if isinstance(item._domain, Choices):
-                raise ExactCardsError(f"{shown(container)} is one text, not a list of names; use square brackets")
-            return as_event(item.map(lambda value: value in container), "in")
-        if not isinstance(item, str):
-            raise ExactCardsError(f"text cannot hold {kind(item)}; look in a list")
-        return item in container
+        return _in_text(item, container)
     if isinstance(container, range) and is_number(item):
         require_comparable(item, container)
         return type(item := taken(item) + 0) is int and item in container
@@ -249,7 +241,26 @@ def contains(item: object, container: Any) -> Any:
     return True
 
 
-def _identical(a: object, b: object) -> Any:
+def _in_variable(item: object, container: Variable) -> Variable:
+    if type(item) is Variable:
+        return as_variable((item, container)).map(lambda pair: pair[0] in pair[1])
+    item = container._domain.item.check(item) if container._domain.item else item
+    return as_event(container.map(lambda value: item in value), "in")
+
+
+def _in_text(item: object, text: str) -> Truth:
+    if isinstance(item, str):
+        return item in text
+    if type(item) is not Variable:
+        raise ExactCardsError(f"text cannot hold {kind(item)}; look in a list")
+    if not isinstance(item._domain, Choices):
+        return as_event(item.map(lambda value: value in text), "in")
+    if not all(isinstance(name, str) and len(name) == 1 for name in item._domain.values):
+        raise ExactCardsError(f"{shown(text)} is one text, not a list of names; use square brackets")
+    return contains(item, list(text))
+
+
+def _identical(a: object, b: object) -> Truth:
     if isinstance(a, list | dict | set | Cards) or (b is None and isinstance(a, int | str | tuple)):
         return a is b
     if not any(value is None or isinstance(value, bool) or repr(value) == "never" for value in (b, a)):
@@ -271,7 +282,7 @@ COMPARISONS: dict[type, Binary] = {
 }
 
 
-def subscript(container: Any, key: Any) -> Any:
+def subscript(container: Value, key: Value) -> Value:
     if type(container) is list and type(key) is int and 0 <= key < len(container):  # by far the commonest case
         return taken(container[key])
     container = listed_if_lazy(container)

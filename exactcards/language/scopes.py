@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 FunctionNode: TypeAlias = ast.FunctionDef | ast.Lambda
+Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 _serials = itertools.count()
@@ -127,7 +128,7 @@ class Scopes:
             self._bind(node, visible.get(getattr(node, "name", "")), around)
             self._function(node, visible, around)
             below = list(defaults(node).values())
-        elif isinstance(node, COMPREHENSIONS):
+        elif isinstance(node, Comprehension):
             first = node.generators[0]
             self._visit(first.iter, visible, around)  # this alone is worked out in the scope outside
             names = assigned_names(loop.target for loop in node.generators)

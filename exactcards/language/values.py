@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from types import FunctionType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
@@ -16,6 +16,8 @@ from exactcards.questions.distribution import Distribution
 from exactcards.questions.variables import Variable
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
+
+Value: TypeAlias = Any  # whatever a name in a query can hold. Its type is checked when it is used.
 
 
 def as_key(value: Any) -> Any:

@@ -1,12 +1,12 @@
 """What the calls in a function are calls of, and whether a game may have to pause at them."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any
 
 from exactcards.language.access import Namespace
 from exactcards.language.functions import Function, global_value
+from exactcards.language.values import Value
 from exactcards.playing.reading.moves import choose, roll
 from exactcards.runtime.errors import ExactCardsError
 
@@ -18,22 +18,19 @@ class Callees:
         self._function, self.locals = function, function.definition.compiler.scopes.local
         self._pausing: dict[Function, bool] = {}
 
-    def callee(self, node: ast.expr) -> Any:
+    def callee(self, node: ast.expr) -> Callable[..., Value] | None:
         """Return the function that an expression names, or None if that is known only when the game runs."""
         with suppress(ExactCardsError):  # which is raised again, with its line, if the game gets there
-            if isinstance(node, ast.Name) and node not in self.locals:
-                return value if callable(value := global_value(self._function.names, node.id)) else None
-            if isinstance(node, ast.Attribute) and (module := self._module(node.value)):
-                return value if callable(value := module.attribute(node.attr)) else None
+            return value if callable(value := self._global(node)) else None
         return None
 
-    def _module(self, node: ast.expr) -> Namespace | None:
-        value = None
+    def _global(self, node: ast.expr) -> Value:
+        """Return the value of a global name or of ``module.name``, and None for any other expression."""
         if isinstance(node, ast.Name) and node not in self.locals:
-            value = global_value(self._function.names, node.id)
-        elif isinstance(node, ast.Attribute) and (module := self._module(node.value)):
-            value = module.attribute(node.attr)
-        return value if isinstance(value, Namespace) else None
+            return global_value(self._function.names, node.id)
+        if isinstance(node, ast.Attribute) and isinstance(module := self._global(node.value), Namespace):
+            return module.attribute(node.attr)
+        return None
 
     def _may_pause_directly(self, call: ast.Call) -> bool:
         callee = self.callee(call.func)

@@ -6,15 +6,13 @@ much is kept as that needs: ``sum(roll(die) for _ in range(10))`` has a few hund
 
 import ast
 from collections.abc import Callable
-from typing import Any, TypeAlias
 
 from exactcards.cards.bag import bag
 from exactcards.language import library
 from exactcards.language.compiler import Apply, Compiler
-from exactcards.language.values import SortedSet, as_key
+from exactcards.language.scopes import Comprehension
+from exactcards.language.values import SortedSet, Value, as_key
 from exactcards.runtime.errors import ExactCardsError
-
-Comprehension: TypeAlias = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 def _loops(node: Comprehension, body: list[ast.stmt], compiler: Compiler, *, breaks: bool = False) -> ast.stmt:
@@ -32,7 +30,7 @@ def _loops(node: Comprehension, body: list[ast.stmt], compiler: Compiler, *, bre
 
 
 def _gathered(
-    node: Comprehension, keep: Callable[[list[Any]], Any], compiler: Compiler, before: list[ast.stmt]
+    node: Comprehension, keep: Callable[[list[Value]], Value], compiler: Compiler, before: list[ast.stmt]
 ) -> ast.expr:
     """Return the list of a comprehension's items, of which `keep` has picked what matters after each."""
     so_far, variable = compiler.temporary(ast.unparse(node))
@@ -42,7 +40,7 @@ def _gathered(
     return so_far
 
 
-def _distinct(found: list[Any]) -> list[Any]:
+def _distinct(found: list[Value]) -> list[Value]:
     return list(SortedSet(found))
 
 
@@ -55,7 +53,7 @@ def as_loop(node: Comprehension, compiler: Compiler, before: list[ast.stmt]) -> 
     return _gathered(node, list, compiler, before)
 
 
-_KEPT_FOR: dict[Any, Callable[[list[Any]], list[Any]]] = {
+_KEPT_FOR: dict[object, Callable[[list[Value]], list[Value]]] = {
     library.look_up("sorted"): library.look_up("sorted"),
     library.look_up("min"): lambda found: [library.look_up("min")(found)],
     library.look_up("max"): lambda found: [library.look_up("max")(found)],
@@ -68,7 +66,7 @@ _KEPT_FOR: dict[Any, Callable[[list[Any]], list[Any]]] = {
 
 def folded(call: ast.Call, function: object, compiler: Compiler, before: list[ast.stmt]) -> ast.expr | None:
     """Do what `as_loop` does for a call such as ``sum(... for ...)``, or return None if it is no such call."""
-    (node,) = call.args
+    node = call.args[0] if len(call.args) == 1 else None
     options = [(keyword.arg, type(keyword.value)) for keyword in call.keywords]
     if not isinstance(node, ast.ListComp | ast.GeneratorExp) or options not in ([], [("reverse", ast.Constant)]):
         return None

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from exactcards.language.functions import Definition
 from exactcards.language.instructions import Instruction, Kind, Linker
-from exactcards.language.scopes import COMPREHENSIONS, own_nodes
+from exactcards.language.scopes import own_nodes
 from exactcards.playing.reading.callees import Callees
 from exactcards.playing.reading.comprehensions import as_loop, folded
 
@@ -57,16 +57,16 @@ class HoistingLinker(Linker):
 
     def __init__(self, definition: Definition, callees: Callees) -> None:
         super().__init__(definition.compiler, definition.name)
-        self._definition, self._callees, self._scopes = definition, callees, definition.compiler.scopes
+        self._callees, self._scopes = callees, definition.compiler.scopes
         walruses = [node for node in own_nodes(definition.body) if isinstance(node, ast.NamedExpr)]
         self._assigned_in_expressions = {self._scopes.local.get(node.target) for node in walruses}
 
     def _pauses(self, node: ast.AST) -> bool:
         """Return whether a node must be rewritten. A ``:=`` is too, so that only statements assign."""
-        return any(
-            isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and self._callees.may_pause(part))
-            for part in own_nodes([node])
-        )
+        return any(isinstance(part, ast.NamedExpr) or self._is_pausing_call(part) for part in own_nodes([node]))
+
+    def _is_pausing_call(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.Call) and self._callees.may_pause(node)
 
     def branch(self, test: ast.expr, yes: Instruction, no: Instruction) -> Instruction:
         """Test each part of an `and` or an `or` by itself. It reads fewer variables, so is more often looked up."""
@@ -96,33 +96,35 @@ class HoistingLinker(Linker):
             return super().simple(node, after)
         before: list[ast.stmt] = []
         match node:
-            case ast.Assign([target], ast.Call() as call) if self._is_variables(target) and self._callees.may_pause(
-                call
-            ):
+            case ast.Expr(value) if self._is_pausing_call(value):
+                return self.simple(ast.Assign([self.compiler.temporary("unused")[1]], value), after)
+            case ast.Assign([target], ast.Call() as call) if self._is_variables(target) and self._is_pausing_call(call):
                 call = self._with_plain_operands(call, before)
                 code = self.compiler.call_parts(call)
-                return self.link(before, Instruction(Kind.CALL, ast.Assign([target], call), self.line, code, [after]))
+                last = Instruction(Kind.CALL, ast.Assign([target], call), self.line, code, [after])
+            case _:
+                last = super().simple(self._rewritten_statement(node, before), after)
+        return self.link(before, last)
+
+    def _rewritten_statement(self, node: ast.stmt, before: list[ast.stmt]) -> ast.stmt:
+        """Return a statement that does not pause, and finishes a node's work once the statements `before` have run."""
+        match node:
+            case ast.Expr(value):
+                return ast.Expr(self._rewritten(value, before))
             case ast.Assign(targets, value) if not any(map(self._pauses, targets)):
-                node = ast.Assign(targets, self._rewritten(value, before))
-            case ast.Assign([ast.Subscript() as target], value):
+                return ast.Assign(targets, self._rewritten(value, before))
+            case ast.Assign([ast.Subscript() as target], value):  # ``doors[roll(die)] = prize``
                 value = self._saved(value, before)
-                node = ast.Assign([self._with_plain_operands(target, before)], value)
+                return ast.Assign([self._with_plain_operands(target, before)], value)
             case ast.AugAssign(target, op, value) if self._is_steady(target):
-                node = ast.AugAssign(target, op, self._rewritten(value, before))
-            case ast.AugAssign(ast.Name() | ast.Subscript() as target, op, value):
+                return ast.AugAssign(target, op, self._rewritten(value, before))
+            case ast.AugAssign(ast.Name() | ast.Subscript() as target, op, value):  # the old value is read first
                 if isinstance(target, ast.Subscript):
                     target = _with_operands(target, lambda operand: self._saved(operand, before))
                 old, new = self.compiler.temporary(ast.unparse(node.target))
                 before += [ast.Assign([new], self._read(target)), ast.AugAssign(new, op, value)]
-                node = ast.Assign([target], old)
-            case ast.Expr(ast.Call() as call) if self._callees.may_pause(call):
-                return self.simple(ast.Assign([self.compiler.temporary("unused")[1]], call), after)
-            case ast.Expr(value):
-                node = ast.Expr(self._rewritten(value, before))
-            case _:
-                raise self.compiler.refusal(node, _TOO_DEEP)
-        last = super().simple(node, after)
-        return self.link(before, last)
+                return ast.Assign([target], old)
+        raise self.compiler.refusal(node, _TOO_DEEP)
 
     def _one_by_one(self, node: ast.stmt) -> list[ast.stmt]:
         """Return ``a, b = a + 1, 0`` as two statements, each of which reads less; or none, if that would differ."""
@@ -200,12 +202,10 @@ class HoistingLinker(Linker):
                 before.append(becomes(ast.BoolOp(ast.And(), links)))
             case ast.Call() if self._callees.may_pause(node):
                 before.append(becomes(node))
-            case ast.Call(function, [comprehension]) if isinstance(comprehension, COMPREHENSIONS) and (
-                fold := folded(node, self._callees.callee(function), self._definition.compiler, before)
-            ):
+            case ast.Call(function) if fold := folded(node, self._callees.callee(function), self.compiler, before):
                 return fold
-            case _ if isinstance(node, COMPREHENSIONS):
-                return as_loop(node, self._definition.compiler, before)
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                return as_loop(node, self.compiler, before)
             case _:
                 return self._with_plain_operands(node, before)
         return value
