@@ -53,6 +53,8 @@ def undefined(name: str, known: Iterable[object]) -> ExactCardsError:
 class Compiler:
     """Compiles the expressions of one text. A scope has the value of each name under that name."""
 
+    _set: Callable[[list[Value]], Set[Value]] = OrderedSet  # what braces make
+
     def __init__(self, source: Source) -> None:
         self.source, self.scopes = source, Scopes()
         self.in_loop_heads: set[ast.AST] = set()
@@ -127,9 +129,6 @@ class Compiler:
     def _Tuple(self, node: ast.Tuple) -> Code:
         parts = self._sequence(node.elts)
         return lambda scope: tuple(parts(scope))
-
-    def _set(self, members: list[Value]) -> Set[Value]:
-        return OrderedSet(members)
 
     def _Set(self, node: ast.Set) -> Code:
         parts = self._sequence(node.elts)
@@ -263,6 +262,18 @@ class Compiler:
         """Return code that gives each parameter that has a default, with its value."""
         given = [(name, self(value)) for name, value in defaults(node).items()]
         return lambda scope: tuple((name, code(scope)) for name, code in given)
+
+    def assignment(self, targets: Iterable[ast.AST], value: Code) -> Code:
+        """Return code that gives some targets a value, and returns it."""
+        assigners = list(map(self.assigner, targets))
+
+        def run(scope: Scope) -> Value:
+            found = value(scope)
+            for assign in assigners:
+                assign(scope, found)
+            return found
+
+        return run
 
     def name_assigner(self, target: ast.Name | ast.FunctionDef) -> Assigner:
         name = target.id if isinstance(target, ast.Name) else target.name

@@ -22,24 +22,24 @@ def _in_any_order(values: object) -> object:
     return values.contents.cards() if isinstance(values, Bag) else values
 
 
-def function_maker(node: FunctionNode, outer: Compiler) -> Code:
-    """Return the code of a `def` or a lambda, which stands in the text that `outer` compiles."""
-    compiler = outer if isinstance(outer, FunctionCompiler) else FunctionCompiler(outer.source, node)
-    definition, defaults = compiler.definition(node), outer.defaults(node)
-    return lambda scope: Function(
-        definition, defaults(scope), tuple(scope[local] for local in definition.free), scope.get(TOP, scope)
-    )
-
-
 class QueryCompiler(Compiler):
     """Compiles the top level of a query, where a `def` may stand."""
 
-    def _FunctionDef(self, node: ast.FunctionDef) -> Code:
-        return function_maker(node, self)
+    def definition(self, node: FunctionNode) -> Definition:
+        """Return a function that stands in this text, compiled."""
+        return FunctionCompiler(self.source, node).definition(node)
+
+    def _FunctionDef(self, node: FunctionNode) -> Code:
+        definition, defaults = self.definition(node), self.defaults(node)
+        return lambda scope: Function(
+            definition, defaults(scope), tuple(scope[local] for local in definition.free), scope.get(TOP, scope)
+        )
 
 
-class FunctionCompiler(Compiler):
+class FunctionCompiler(QueryCompiler):
     """Compiles one function and those inside it. A scope has a value, or a Cell, under each Local."""
+
+    _set = SortedSet
 
     def __init__(self, source: Source, function: FunctionNode) -> None:
         super().__init__(source)
@@ -100,25 +100,13 @@ class FunctionCompiler(Compiler):
         return lambda scope, value: scope.__setitem__(local, value)
 
     def _NamedExpr(self, node: ast.NamedExpr) -> Code:
-        assign, value = self.assigner(node.target), self(node.value)
-
-        def run_and_assign(scope: Scope) -> Any:
-            assign(scope, found := value(scope))
-            return found
-
-        return run_and_assign
-
-    def _FunctionDef(self, node: ast.FunctionDef) -> Code:
-        return function_maker(node, self)
+        return self.assignment([node.target], self(node.value))
 
     def _Lambda(self, node: ast.Lambda) -> Code:
         if node not in self.scopes.key_functions:
-            return function_maker(node, self)
+            return self._FunctionDef(node)
         (parameter,), body = self.scopes.own[node], self(node.body)
         return lambda scope: lambda item: body(scope | {parameter: item})
-
-    def _set(self, members: list[Any]) -> SortedSet:
-        return SortedSet(members)
 
     def _comprehension_scope(self, node: ast.expr) -> Callable[[Scope], Scope]:
         captured = [local for local in self.scopes.own[node] if local.captured]

@@ -12,7 +12,7 @@ from typing import Any
 
 from exactcards.language import iterators
 from exactcards.language.changes import assign_item, delete_item, in_place
-from exactcards.language.compiler import Apply, Assigner, Code, Compiler, Scope
+from exactcards.language.compiler import Apply, Code, Compiler, Scope
 from exactcards.language.methods import CHANGING
 from exactcards.language.operators import BINARY, subscript
 from exactcards.language.source import Source
@@ -115,9 +115,9 @@ class Linker:
     def _code(self, node: ast.stmt) -> Code:
         match node:
             case ast.Assign(targets, value):
-                return _assignment(list(map(self.compiler.assigner, targets)), self.compiler(value))
+                return self.compiler.assignment(targets, self.compiler(value))
             case ast.FunctionDef():
-                return _assignment([self.compiler.assigner(node)], self.compiler(node))
+                return self.compiler.assignment([node], self.compiler(node))
             case ast.AugAssign(target, op, value) if type(op) in BINARY:
                 return self._change(target, type(op), self.compiler(value))
             case ast.Expr(value):
@@ -127,7 +127,7 @@ class Linker:
     def _change(self, target: ast.expr, op: type[ast.operator], value: Code) -> Code:
         if not isinstance(target, ast.Subscript):
             old = self.compiler(target)
-            return _assignment([self.compiler.assigner(target)], lambda scope: in_place(op, old(scope), value(scope)))
+            return self.compiler.assignment([target], lambda scope: in_place(op, old(scope), value(scope)))
         container_of, key_of = self.compiler(target.value), self.compiler(target.slice)
 
         def change_item(scope: Scope) -> None:
@@ -228,12 +228,3 @@ _ADVICE: dict[type, str] = {
     ast.Match: "use if and elif",
     ast.Raise: "use assert",
 }
-
-
-def _assignment(targets: list[Assigner], value: Code) -> Code:
-    def assign(scope: Scope) -> None:
-        found = value(scope)
-        for target in targets:
-            target(scope, found)
-
-    return assign

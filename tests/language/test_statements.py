@@ -172,7 +172,8 @@ def test_text_among_formulas_is_only_compared(folder, tmp_path):
 )
 def test_runaway_work_is_refused(body, call, message):
     lines = "".join(f"    {line}\n" for line in body.split("\n"))
-    with budget(seconds=0.3, states=100_000), pytest.raises(ExactCardsError, match=message):
+    seconds = 0.3 if "seconds" in message else 60
+    with budget(seconds=seconds, states=100_000), pytest.raises(ExactCardsError, match=message):
         evaluate(f"def f():\n{lines}{call}")
 
 

@@ -11,9 +11,9 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
-from typing import Any, TypeVar
 
 import sympy
 
@@ -21,20 +21,18 @@ from exactcards.cards.bag import Bag
 from exactcards.language.access import Namespace
 from exactcards.language.changes import cannot_change
 from exactcards.language.compiler import TOP
-from exactcards.language.function_compiler import FunctionCompiler
+from exactcards.language.function_compiler import QueryCompiler
 from exactcards.language.functions import Cell, Definition, Function, global_value
 from exactcards.language.lambdas import Lambda
 from exactcards.language.methods import Method
 from exactcards.language.scopes import FunctionNode, defaults, names_in
-from exactcards.language.source import Source
-from exactcards.language.values import OrderedSet, PythonFunction, SortedSet, taken
+from exactcards.language.values import OrderedSet, PythonFunction, SortedSet, Value, taken
 from exactcards.playing.reading.python_source import source_of
 from exactcards.playing.reading.routines import Routines
 from exactcards.playing.reading.stand_ins import STAND_INS
 from exactcards.runtime.errors import ExactCardsError, located
 
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "scipy", "sympy"}  # whose source a game does not follow
-Copy = TypeVar("Copy")
 
 
 class _FixedCell(Cell):
@@ -46,16 +44,16 @@ class _FixedCell(Cell):
         raise cannot_change("a nonlocal variable")
 
 
-class _Globals(Mapping[str, Any]):
+class _Globals(Mapping[str, Value]):
     """A function's globals and the built-in names, as the game sees them."""
 
     __hash__, __eq__ = object.__hash__, object.__eq__
 
-    def __init__(self, given: Mapping[str, Any], outside: "Outside") -> None:
+    def __init__(self, given: Mapping[str, Value], outside: "Outside") -> None:
         self._given, self._outside = given, outside
-        self._copies: dict[str, Any] = {}
+        self._copies: dict[str, Value] = {}
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Value:
         if name not in self._copies:
             self._copies[name] = self._outside.constant(global_value(self._given, name), name)
         return self._copies[name]
@@ -71,7 +69,7 @@ class _Module(Namespace):
     def __init__(self, module: ModuleType, outside: "Outside") -> None:
         self._module, self._outside = module, outside
 
-    def attribute(self, name: str) -> Any:
+    def attribute(self, name: str) -> Value:
         if name.startswith("_") or not hasattr(self._module, name):
             raise ExactCardsError(f"the module {self._module.__name__} has no public name {name!r}")
         return self._outside.constant(getattr(self._module, name), f"{self._module.__name__}.{name}")
@@ -112,30 +110,30 @@ class Outside:
     `translate` may give another value for each one that has no parts to copy.
     """
 
-    def __init__(self, translate: Callable[[Any], Any] = lambda value: value) -> None:
+    def __init__(self, translate: Callable[[Value], Value] = lambda value: value) -> None:
         self.translate = translate
         self.constants: dict[int, str] = {}
         self.routines = Routines()
         self.functions: list[FunctionNode] = []  # each that has been met
-        self.copies: dict[tuple[int, bool], tuple[object, Any]] = {}  # holding the original keeps its id in use
+        self.copies: dict[tuple[int, bool], tuple[object, Value]] = {}  # holding the original keeps its id in use
         self._globals: dict[int, _Globals] = {}
-        self._definitions: dict[FunctionNode, Definition] = {}
+        self._definition = cache(lambda source, node: QueryCompiler(source).definition(node))
 
-    def constant(self, value: object, name: str) -> Any:
+    def constant(self, value: object, name: str) -> Value:
         """Return a copy of a global, which is no part of any state."""
         return _Copier(self, name, changeable=False)(value)
 
-    def argument(self, value: object, name: str) -> Any:
+    def argument(self, value: object, name: str) -> Value:
         """Return a copy of an argument, which the game may change."""
         return _Copier(self, name, changeable=True)(value)
 
-    def followed_if_possible(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def followed_if_possible(self, function: Callable[..., Value]) -> Callable[..., Value]:
         """Return a function in which 1/3 is exact; or the function itself, if it can only be run as Python."""
         with suppress(ExactCardsError):
             return self.constant(function, "the function")
         return function
 
-    def as_function(self, function: Any, name: str) -> Function:
+    def as_function(self, function: Value, name: str) -> Function:
         """Return any kind of function as a Function, whose defaults and cells are not yet copied."""
         if isinstance(function, Function):
             return replace(function, names=self._globals.setdefault(id(function.names), _Globals(function.names, self)))
@@ -154,11 +152,6 @@ class Outside:
         names = _Globals(ChainMap(enclosing, function.__globals__, vars(builtins)), self)
         return Function(definition, _exact_defaults(definition, values), (), names)
 
-    def _definition(self, source: Source, node: FunctionNode) -> Definition:
-        if node not in self._definitions:
-            self._definitions[node] = FunctionCompiler(source, node).definition(node)
-        return self._definitions[node]
-
 
 @dataclass
 class _Copier:
@@ -168,7 +161,7 @@ class _Copier:
     name: str
     changeable: bool
 
-    def __call__(self, value: Any) -> Any:
+    def __call__(self, value: Value) -> Value:
         value = value.function if isinstance(value, PythonFunction) else value
         is_function = callable(value) and not isinstance(value, sympy.Basic)
         if is_function and self.changeable:
@@ -177,7 +170,7 @@ class _Copier:
             return known[1]
         return _BY_TYPE.get(type(value), _Copier.function if is_function else _Copier.whole)(self, value)
 
-    def noted(self, value: object, made: Copy) -> Copy:
+    def noted(self, value: object, made: Value) -> Value:
         """Remember the copy of a value. Do this before its parts are copied, if they may refer to the whole."""
         self.outside.copies[id(value), self.changeable] = value, made
         if not self.changeable:
@@ -185,7 +178,7 @@ class _Copier:
         return made
 
     def sequence(self, values: list[object]) -> list[object]:
-        made: list[object] = self.noted(values, [])
+        made = self.noted(values, [])
         made.extend(map(self, values))
         return made
 
@@ -202,7 +195,7 @@ class _Copier:
         made.value = self.outside.constant(cell.value, "a nonlocal variable")
         return made
 
-    def function(self, value: Any) -> object:
+    def function(self, value: Value) -> object:
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):  # makes named tuples
             return value
         if isinstance(value, Hashable) and value in STAND_INS:
@@ -226,7 +219,7 @@ class _Copier:
             return taken(self.outside.translate(value))
 
 
-_BY_TYPE: dict[type, Callable[[_Copier, Any], object]] = {
+_BY_TYPE: dict[type, Callable[[_Copier, Value], object]] = {
     tuple: lambda copier, values: tuple(map(copier, values)),
     frozenset: lambda copier, members: OrderedSet(SortedSet(map(copier, members))),
     list: _Copier.sequence,

@@ -16,6 +16,8 @@ from exactcards.language import iterators, library
 from exactcards.language.values import OrderedSet, as_key, items
 from exactcards.questions.user_functions import truth
 
+_ARRANGING = itertools.combinations, itertools.combinations_with_replacement, itertools.permutations, itertools.product
+
 
 def _fraction(numerator: object = 0, denominator: object = 1) -> Any:
     return arithmetic.divide(exact(numerator), exact(denominator))
@@ -41,13 +43,5 @@ STAND_INS: dict[object, Callable[..., Any]] = {
     math.factorial: arithmetic.factorial,
     math.gcd: math.gcd,
     **{getattr(math, name): library.look_up(name) for name in ("prod", "floor", "ceil")},
-    **{
-        function: _streaming(function)
-        for function in (
-            itertools.combinations,
-            itertools.combinations_with_replacement,
-            itertools.permutations,
-            itertools.product,
-        )
-    },
+    **{function: _streaming(function) for function in _ARRANGING},
 }
