@@ -11,7 +11,7 @@ from exactcards.playing.checks.face_down import require_seeing_where_needed
 from exactcards.playing.checks.order_check import require_order_unused, require_pack_order
 from exactcards.playing.exploring.bag_orders import BagOrder
 from exactcards.playing.exploring.running import Setup
-from exactcards.playing.reading.outside import Outside
+from exactcards.playing.reading.inputs import Inputs
 from exactcards.playing.solving.as_chain import ReadableChain
 from exactcards.playing.solving.explored import ExploredGame
 from exactcards.playing.solving.first_choice import Options, first_options
@@ -76,12 +76,12 @@ def play(function: Callable[..., object], /, *args: object, goal: Callable[[Any]
     if goal is not None and not callable(goal):
         raise ExactCardsError(f"goal= takes a function of the result, not {shown(goal)}; use a lambda")
     with metered():
-        outside = Outside()
-        followed = outside.constant(function, getattr(function, "__name__", "the function"))
+        inputs = Inputs()
+        followed = inputs.constant(function, getattr(function, "__name__", "the function"))
         if not isinstance(followed, Function):
             raise ExactCardsError("play takes a function of your own; write the game with def")
-        arguments = outside.argument(args, "an argument")
-        explore = partial(ExploredGame, followed, arguments, outside, Goal(goal and outside.followed_if_possible(goal)))
+        arguments = inputs.argument(args, "an argument")
+        explore = partial(ExploredGame, followed, arguments, inputs, Goal(goal and inputs.followed_if_possible(goal)))
         explored = explore(BagOrder(), Setup())
         game = Game(explored)
         require_seeing_where_needed(explored, lambda: game._model.best)

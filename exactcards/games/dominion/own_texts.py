@@ -8,7 +8,7 @@ from exactcards.cards.vocabulary import Vocabulary, current_vocabulary
 from exactcards.engine.replay import Replay, current_replay
 from exactcards.games.dominion.cards import Card, is_own
 from exactcards.language.changes import made_outside
-from exactcards.playing.reading.outside import Outside
+from exactcards.playing.reading.inputs import Inputs
 from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError, located, shown
 
@@ -17,12 +17,12 @@ class OwnTexts:
     """Each effect is read as a game's function is, so it is exact, and cannot use `random` or change a global."""
 
     def __init__(self, cards: Mapping[str, Card], types: Mapping[str, Set[str]]) -> None:
-        self._cards, self._outside, self._words = cards, Outside(self._as_name), Vocabulary()
+        self._cards, self._inputs, self._words = cards, Inputs(self._as_name), Vocabulary()
         self._effects = {}
         for name, card in cards.items():
             if card.effect and is_own(card):
                 with located(f"the effect of {name}"):
-                    self._effects[name] = self._outside.constant(card.effect, getattr(card.effect, "__name__", "it"))
+                    self._effects[name] = self._inputs.constant(card.effect, getattr(card.effect, "__name__", "it"))
         self._words.learn_deck(Deck(dict.fromkeys(cards, 1), {tag: sorted(own) for tag, own in types.items()}, None))
 
     def _as_name(self, value: object) -> object:
@@ -35,7 +35,7 @@ class OwnTexts:
         """Run a card's effect, and raise if it has named a card that does not exist."""
         with (
             located(f"the effect of {card}"),
-            setting(made_outside, self._outside.constants),
+            setting(made_outside, self._inputs.constants),
             setting(current_vocabulary, self._words),
             setting(current_replay, replay),
         ):

@@ -105,7 +105,7 @@ def require_order_unused(game: ExploredGame, explore: Explore) -> None:
                     continue
             raise _refusal(culprit, "the answer rests on the order in which a bag lists its cards, and a bag has none")
         # A pattern that needs a rare order would not have come up in those that were tried.
-        if not order.has_seen_all() and any(map(_reads_several_places, game.runner.outside.functions)):
+        if not order.has_seen_all() and any(map(_reads_several_places, game.runner.inputs.functions)):
             is_long = any(held.size > _LONGEST_HAND for held in order.seen)
             if is_long or answers().has_a_certain_part():
                 cause = "the game may be looking for a rare order of a bag's cards, and a bag has none"

@@ -15,7 +15,7 @@ from exactcards.playing.exploring.freezing import Freezer
 from exactcards.playing.exploring.points import Frame, Point
 from exactcards.playing.exploring.stepping import Effect, Stepper
 from exactcards.playing.reading.counters import USE_OF_RESULT
-from exactcards.playing.reading.outside import Outside
+from exactcards.playing.reading.inputs import Inputs
 from exactcards.playing.reading.payouts import Part
 from exactcards.questions.alphabetical import Sorts, Texts, current_sorts
 from exactcards.questions.ranked_text import alphabets_in_use
@@ -44,22 +44,20 @@ class Setup(NamedTuple):
 class Runner:
     """Gives the effect of each instruction, inside `running`, and notes what the checks will want to know."""
 
-    def __init__(
-        self, function: Function, args: Sequence[Any], outside: Outside, setup: Setup, order: BagOrder
-    ) -> None:
-        self.outside, self.setup, self.order = outside, setup, order
-        self.freezer, self.vocabulary, self.sorts = Freezer(outside.constants), Vocabulary(), Sorts(setup.alphabetical)
+    def __init__(self, function: Function, args: Sequence[Any], inputs: Inputs, setup: Setup, order: BagOrder) -> None:
+        self.inputs, self.setup, self.order = inputs, setup, order
+        self.freezer, self.vocabulary, self.sorts = Freezer(inputs.constants), Vocabulary(), Sorts(setup.alphabetical)
         self.listings: list[tuple[Point, Mapping[int, int], Effect]] = []  # each run that went through a bag
         self._asked_at: dict[Question, Point] = {}
-        self._stepper, self._tick = Stepper(self.freezer, self.vocabulary, outside.routines), meter().tick
-        routine, scope = outside.routines(function), function.scope_for(args, {})
+        self._stepper, self._tick = Stepper(self.freezer, self.vocabulary, inputs.routines), meter().tick
+        routine, scope = inputs.routines(function), function.scope_for(args, {})
         self.first = self._stepper.first(Frame(routine, routine.counters_given(USE_OF_RESULT, scope)), scope)
 
     @contextmanager
     def running(self, order: BagOrder | None = None) -> Iterator[None]:
         """Set the game up, perhaps with another order for its bags."""
         with (
-            setting(made_outside, self.outside.constants),
+            setting(made_outside, self.inputs.constants),
             setting(current_vocabulary, self.vocabulary),
             setting(bottom_order_is_kept, self.setup.keeps_bottom_order),
             setting(alphabets_in_use, self.setup.alphabets),

@@ -15,7 +15,7 @@ from exactcards.playing.exploring.bag_orders import BagOrder
 from exactcards.playing.exploring.explorer import Explorer
 from exactcards.playing.exploring.running import PackMet, Runner, Setup
 from exactcards.playing.exploring.states import States
-from exactcards.playing.reading.outside import Outside
+from exactcards.playing.reading.inputs import Inputs
 from exactcards.playing.reading.payouts import Part, Payout
 from exactcards.playing.solving.counts import amounts_paid, amounts_paid_in_loops, with_loops_evened_out
 from exactcards.playing.solving.goal import Goal
@@ -30,11 +30,11 @@ class ExploredGame:
     """
 
     def __init__(
-        self, function: Function, args: Sequence[Any], outside: Outside, goal: Goal, order: BagOrder, setup: Setup
+        self, function: Function, args: Sequence[Any], inputs: Inputs, goal: Goal, order: BagOrder, setup: Setup
     ) -> None:
         self.name, self.goal, self._advice = function.definition.name, goal, ""
         while True:
-            self.runner = Runner(function, args, outside, setup, order)
+            self.runner = Runner(function, args, inputs, setup, order)
             with self.working("exploring"):
                 if (needed := self._explore(setup)) == setup:
                     break
@@ -90,7 +90,7 @@ class ExploredGame:
 
     def words(self) -> list[str]:
         """Return the texts that the game has as cards, or that its functions spell out."""
-        nodes = [node for function in self.runner.outside.functions for node in ast.walk(function)]
+        nodes = [node for function in self.runner.inputs.functions for node in ast.walk(function)]
         written = [node.value for node in nodes if isinstance(node, ast.Constant)]
         return [word for word in [*written, *self.runner.vocabulary.names] if isinstance(word, str)]
 

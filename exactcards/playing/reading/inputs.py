@@ -49,13 +49,13 @@ class _Globals(Mapping[str, Value]):
 
     __hash__, __eq__ = object.__hash__, object.__eq__
 
-    def __init__(self, given: Mapping[str, Value], outside: "Outside") -> None:
-        self._given, self._outside = given, outside
+    def __init__(self, given: Mapping[str, Value], inputs: "Inputs") -> None:
+        self._given, self._inputs = given, inputs
         self._copies: dict[str, Value] = {}
 
     def __getitem__(self, name: str) -> Value:
         if name not in self._copies:
-            self._copies[name] = self._outside.constant(global_value(self._given, name), name)
+            self._copies[name] = self._inputs.constant(global_value(self._given, name), name)
         return self._copies[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -66,13 +66,13 @@ class _Globals(Mapping[str, Value]):
 
 
 class _Module(Namespace):
-    def __init__(self, module: ModuleType, outside: "Outside") -> None:
-        self._module, self._outside = module, outside
+    def __init__(self, module: ModuleType, inputs: "Inputs") -> None:
+        self._module, self._inputs = module, inputs
 
     def attribute(self, name: str) -> Value:
         if name.startswith("_") or not hasattr(self._module, name):
             raise ExactCardsError(f"the module {self._module.__name__} has no public name {name!r}")
-        return self._outside.constant(getattr(self._module, name), f"{self._module.__name__}.{name}")
+        return self._inputs.constant(getattr(self._module, name), f"{self._module.__name__}.{name}")
 
 
 def _module_of(function: object) -> str:
@@ -104,8 +104,8 @@ def _exact_defaults(definition: Definition, values: list[object]) -> tuple[tuple
     return tuple(found)
 
 
-class Outside:
-    """`constants` names each copy that the game may not change, by its id.
+class Inputs:
+    """The copies of all that one game takes in. `constants` names each that it may not change, by its id.
 
     `translate` may give another value for each one that has no parts to copy.
     """
@@ -157,7 +157,7 @@ class Outside:
 class _Copier:
     """Copies a value and its parts, which all go by one `name` in messages."""
 
-    outside: Outside
+    inputs: Inputs
     name: str
     changeable: bool
 
@@ -165,16 +165,16 @@ class _Copier:
         value = value.function if isinstance(value, PythonFunction) else value
         is_function = callable(value) and not isinstance(value, sympy.Basic)
         if is_function and self.changeable:
-            return self.outside.constant(value, self.name)
-        if known := self.outside.copies.get((id(value), self.changeable)):
+            return self.inputs.constant(value, self.name)
+        if known := self.inputs.copies.get((id(value), self.changeable)):
             return known[1]
         return _BY_TYPE.get(type(value), _Copier.function if is_function else _Copier.whole)(self, value)
 
     def noted(self, value: object, made: Value) -> Value:
         """Remember the copy of a value. Do this before its parts are copied, if they may refer to the whole."""
-        self.outside.copies[id(value), self.changeable] = value, made
+        self.inputs.copies[id(value), self.changeable] = value, made
         if not self.changeable:
-            self.outside.constants[id(made)] = self.name
+            self.inputs.constants[id(made)] = self.name
         return made
 
     def sequence(self, values: list[object]) -> list[object]:
@@ -188,11 +188,11 @@ class _Copier:
         return made
 
     def module(self, module: ModuleType) -> object:
-        return module if module.__name__ == "exactcards.dominion" else self.noted(module, _Module(module, self.outside))
+        return module if module.__name__ == "exactcards.dominion" else self.noted(module, _Module(module, self.inputs))
 
     def cell(self, cell: Cell) -> Cell:
         made = self.noted(cell, _FixedCell())
-        made.value = self.outside.constant(cell.value, "a nonlocal variable")
+        made.value = self.inputs.constant(cell.value, "a nonlocal variable")
         return made
 
     def function(self, value: Value) -> object:
@@ -202,8 +202,8 @@ class _Copier:
             return STAND_INS[value]
         if not isinstance(value, Function | Lambda) and _is_ours(value):
             return self.whole(value)
-        made = self.noted(value, self.outside.as_function(value, self.name))
-        self.outside.functions.append(made.definition.node)
+        made = self.noted(value, self.inputs.as_function(value, self.name))
+        self.inputs.functions.append(made.definition.node)
         made.defaults, made.cells = self(made.defaults), self(made.cells)
         return made
 
@@ -216,7 +216,7 @@ class _Copier:
         if type(value) is float and math.isinf(value):
             return sympy.oo if value > 0 else -sympy.oo
         with located(self.name):
-            return taken(self.outside.translate(value))
+            return taken(self.inputs.translate(value))
 
 
 _BY_TYPE: dict[type, Callable[[_Copier, Value], object]] = {
