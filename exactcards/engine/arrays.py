@@ -5,13 +5,14 @@ arrays of objects, so none can overflow.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+Item = TypeVar("Item", bound=Hashable)
 Indices: TypeAlias = NDArray[np.intp]
 Objects: TypeAlias = NDArray[np.object_]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -74,3 +75,23 @@ class RowNumbers:
             is_new = numbers >= known
             new[numbers[is_new] - known] = rows[is_new]
         return numbers, new
+
+
+class Numbered(Generic[Item]):
+    """Numbers distinct items from 0. To Python True is 1, but here it is another item."""
+
+    def __init__(self, first: Item) -> None:
+        self.items: list[Item] = [first]
+        self._numbers = {(type(first), first): 0}
+
+    def __call__(self, item: Item) -> int:
+        number = self._numbers.setdefault((type(item), item), len(self.items))
+        if number == len(self.items):
+            self.items.append(item)
+        return number
+
+
+def by_pairs(function: Callable[[int, int], int], a: NDArray[Any], b: NDArray[Any]) -> Indices:
+    """Return a function of each pair of numbers in two lists, calling it once for each distinct pair."""
+    which, pairs = RowNumbers()(np.column_stack([a, b]).astype(np.int32))
+    return np.array([function(*pair) for pair in pairs.tolist()], np.intp)[which]

@@ -1,4 +1,4 @@
-"""The one loop that pushes weight forward, for any game whose states never repeat."""
+"""Pushing weight forward through a game whose states never repeat, without writing out its graph."""
 
 import heapq
 from collections.abc import Callable, Hashable, Mapping

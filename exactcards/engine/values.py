@@ -25,6 +25,11 @@ class Ratios(NamedTuple):
         """Return the numerators for a multiple of the denominator."""
         return self.numerators if multiple == self.denominator else self.numerators * (multiple // self.denominator)
 
+    def cancelled(self) -> "Ratios":
+        numerators, denominator = self
+        common = gcd(denominator, *numerators) if denominator > 1 and _are_whole(numerators) else 1
+        return Ratios(numerators // common, denominator // common) if common > 1 else self
+
 
 def _common_multiple(numbers: set[Any]) -> int | None:
     """Return the least common multiple of some divisors, unless they are not whole or it would be far longer."""
@@ -73,9 +78,7 @@ class Values:
         return divide(numerator, denominator) if denominator > 1 or type(numerator) is int else numerator
 
     def set(self, states: Indices | list[int], ratios: Ratios) -> None:
-        numerators, denominator = ratios
-        if denominator > 1 and _are_whole(numerators) and (common := gcd(denominator, *numerators)) > 1:
-            numerators, denominator = numerators // common, denominator // common
+        numerators, denominator = ratios.cancelled()
         self.is_known[states], self._numerators[states], self._over[states] = True, numerators, len(self._denominators)
         self._denominators.append(denominator)
 

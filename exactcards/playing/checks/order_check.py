@@ -19,7 +19,7 @@ from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import Setup
 from exactcards.playing.reading.payouts import Part, amount_in, part_of
 from exactcards.playing.solving.best import BestPlay
-from exactcards.playing.solving.counts import amounts_paid_in_loops, law_of_results
+from exactcards.playing.solving.counts import law_of_results
 from exactcards.playing.solving.explored import ExploredGame
 from exactcards.questions.alphabetical import alphabetical_slip, spelt_out
 from exactcards.runtime.errors import ExactCardsError, unless_refused
@@ -41,15 +41,14 @@ def _mean_paid(graph: Graph[Any], part: Part) -> Scalar:
 class _Answers:
     """What a user could learn of a game: the law of its result, and what options are worth for each value of `seeing`.
 
-    For a count that has no bound, the mean stands in for the law.
+    Where the game has cycles, the mean of a count stands in for its law.
     """
 
     def __init__(self, game: ExploredGame) -> None:
         best = BestPlay(game)
         played = best.played
-        unbounded = amounts_paid_in_loops(played)
-        self.law = law_of_results(played, game.paid.keys() - unbounded.keys())
-        self.means = {part: _mean_paid(played, part) for part in unbounded}
+        self.law = law_of_results(played, () if played.levels.cycles else game.paid)
+        self.means = {part: _mean_paid(played, part) for part in game.paid if played.levels.cycles}
         self.worths: dict[Hashable, set[frozenset[Any]]] = defaultdict(set)
         for situation, view in best.situations.views.items() if game.has_choices else ():
             self.worths[view].add(frozenset(best.option_values(situation)))

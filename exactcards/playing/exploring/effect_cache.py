@@ -2,32 +2,16 @@
 
 from array import array
 from collections.abc import Hashable, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from exactcards.engine.arrays import Indices, RowNumbers, Table, ranges
+from exactcards.engine.arrays import Indices, Numbered, RowNumbers, Table, ranges
 from exactcards.language.values import SlotsNeeded
 from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import Runner
 from exactcards.playing.exploring.stepping import Effect, Transition, View
 from exactcards.playing.reading.payouts import Payout
-
-Item = TypeVar("Item", bound=Hashable)
-
-
-class Numbered(Generic[Item]):
-    """Numbers distinct items from 0."""
-
-    def __init__(self, *items: Item) -> None:
-        self.items: list[Item] = list(items)
-        self._numbers = {(type(item), item): number for number, item in enumerate(items)}
-
-    def __call__(self, item: Item) -> int:
-        number = self._numbers.setdefault((type(item), item), len(self.items))
-        if number == len(self.items):
-            self.items.append(item)
-        return number
 
 
 class Lists(NamedTuple):

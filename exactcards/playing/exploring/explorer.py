@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactcards.engine.arrays import Column, Indices, RowNumbers, Table
+from exactcards.engine.arrays import Column, Indices, Numbered, RowNumbers, Table, by_pairs
 from exactcards.engine.graph import NOBODY, Graph, count_states
-from exactcards.playing.exploring.effect_cache import Branches, EffectCache, Lists, Numbered
+from exactcards.playing.exploring.effect_cache import Branches, EffectCache, Lists
 from exactcards.playing.exploring.points import Point, State
 from exactcards.playing.exploring.running import Runner
 from exactcards.playing.exploring.states import Block, States
@@ -61,7 +61,7 @@ class Explorer:
             self._finish_moves()
             if len(self._states) >= advise_at:
                 gauge.describe(gauge.doing, self._states.advice_on_size())
-                advise_at = 2 * len(self._states)
+                advise_at = 4 * len(self._states)
             count_states(len(self._states), self._choices, self._options)
             while self._waiting and self._under_way < _MOST_MOVES:
                 self._begin_moves(self._waiting.popleft())
@@ -108,15 +108,13 @@ class Explorer:
     def _advance(self, cache: EffectCache, rows: Table, branches: Branches, moves: Indices) -> None:
         """Move some rows on by one instruction."""
         for point, which, later in cache.following(rows, branches):
-            later[:, -1] = self._added(rows[branches.sources[which], -1], later[:, -1])
+            if (before := rows[branches.sources[which], -1]).any():
+                later[:, -1] = by_pairs(self._added, before, later[:, -1]) if later[:, -1].any() else before
             self._moving[point].append(_Moving(moves[which], later))
 
-    def _added(self, a: Table, b: Table) -> Table:
-        """Return the numbers of the sums of two lists of payouts."""
-        if not (a.any() and b.any()):
-            return a + b
-        (which, pairs), payouts = RowNumbers()(np.column_stack([a, b])), self._lists.payouts
-        return np.array([payouts(added(payouts.items[i], payouts.items[j])) for i, j in pairs.tolist()])[which]
+    def _added(self, a: int, b: int) -> int:
+        payouts = self._lists.payouts
+        return payouts(added(payouts.items[a], payouts.items[b]))
 
     def _finish_moves(self) -> None:
         """Run all the moves that are under way until the game stops, and note where they arrive."""

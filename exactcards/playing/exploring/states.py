@@ -17,7 +17,7 @@ from exactcards.runtime.errors import shown
 
 Variables = list[tuple[Local, Any]]  # each with its value
 
-_SAMPLE = 500  # states
+_SAMPLE = 300  # states
 _COUNTERS = " (a count with no bound may only be added to, and returned)"
 
 

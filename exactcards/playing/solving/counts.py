@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from exactcards.engine.arrays import Column
-from exactcards.engine.forward import pushed
-from exactcards.engine.graph import Graph, explored
+from exactcards.engine.arrays import Column, Numbered, by_pairs
+from exactcards.engine.graph import Graph
 from exactcards.engine.linear import Solver
-from exactcards.engine.steps import Chance, Process, Stop
+from exactcards.engine.totals import law_of_totals
 from exactcards.exact import arithmetic
 from exactcards.exact.exact import Number
 from exactcards.exact.field import Scalar, divide
@@ -65,27 +63,16 @@ def with_loops_evened_out(graph: Graph[Any]) -> Graph[Any]:
     return graph
 
 
-class _Totalling(Process[tuple[int, Payout]]):
-    """A graph with no choices, whose states also hold what has been paid to some parts."""
-
-    def __init__(self, graph: Graph[Any], parts: Collection[Part]) -> None:
-        self.start, self._graph = (0, ()), graph
-        self._added = cache(lambda total, paid: added(total, tuple(item for item in paid if item[0] in parts)))
-
-    def step(self, state: tuple[int, Payout]) -> Chance[tuple[int, Payout]] | Stop:
-        i, total = state
-        if i in self._graph.results:
-            return Stop(with_payout(self._graph.results[i], total))
-        moves = self._graph.moves(i)
-        return Chance([(w, (j, self._added(total, paid) if paid else total), None) for w, j, paid in moves])
-
-
 def law_of_results(graph: Graph[Any], parts: Collection[Part]) -> dict[Any, Scalar]:
-    """Return each result with its chance, counting only what is paid to some parts. No loop may add to those."""
-    game = _Totalling(graph, parts)
-    if not graph.levels.cycles:
-        depths = graph.levels.depths.tolist()
-        return pushed({game.start: 1}, game.step, lambda state: depths[state[0]])
-    unfolded = explored(game)
-    visits, scale = Solver(unfolded.rows).visits
-    return gather((result, divide(visits[i], scale)) for i, result in unfolded.results.items())
+    """Return the chance of each result, with what is paid to some parts. A graph with cycles can count no part."""
+    if graph.levels.cycles:
+        visits, scale = Solver(graph.rows).visits
+        return gather((result, divide(visits[i], scale)) for i, result in graph.results.items())
+    totals: Numbered[Payout] = Numbered(())
+
+    def after(total: int, event: int) -> int:
+        paid = tuple(item for item in graph.events.values[event] if item[0] in parts)
+        return totals(added(totals.items[total], paid))
+
+    law = law_of_totals(graph, lambda before, events: by_pairs(after, before, events) if parts else before)
+    return gather((with_payout(graph.results[i], totals.items[total]), chance) for i, total, chance in law)

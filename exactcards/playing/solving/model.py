@@ -141,7 +141,9 @@ class PlayModel(Model):
         is_the_event = self.result._domain is EVENT and question is self.result._node
         if is_the_event and (chance := self._mean(None)) is not None:
             return Law({1: chance, 0: 1 - chance})
-        return self.through_joint(question, self._joint) if self._is_bounded(terms.leaves(question)) else None
+        if self._counted(terms.leaves(question)) and self.best.played.levels.cycles:
+            return None
+        return self.through_joint(question, self._joint)
 
     def _joint(self, quantities: tuple[Term, ...]) -> Law:
         with self._game.working("solving"):
