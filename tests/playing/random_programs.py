@@ -90,6 +90,7 @@ CONDITIONS = [
 STATEMENTS = [
     *("a = {n}", "b = {n}", "a += {n}", "a, b = {n}, a", "a = b = {n}", "b, a = pair({p})", "a, *ys = {n}, 1, {n}"),
     *("score += {n}", "score += {n}", "score -= {n}", "score = score + 2 * ({n})", "score = {n}", "score *= 2"),
+    *("score *= {n}", "score //= 2", "score %= 3", "score **= 2", "seen -= score"),
     *("score, a = pair({p})", "score += a", "seen += {n}", "note(2)", "score, b = b, score"),
     *("score = added(score, bonus={n})", "score = until(2, score)", "score = twice(2, score) + a"),
     *("{h}.add({n})", "{l}.append({n})", "{l}[0] = {n}", "{l}[({n}) % 2] += {n}", "{l} += [{n}]", "{l}.sort()"),

@@ -85,6 +85,13 @@ def test_a_counter_may_be_unbounded(body, mean, spread, how):
         assert spread is None or variance(result) == spread
 
 
+@pytest.mark.parametrize(
+    ("change", "mean"), [("*= roll([1, 3])", 14), ("//= roll([2, 3])", Rational(5, 2)), ("%= 4", 3), ("**= 2", 49)]
+)
+def test_a_number_that_is_changed_in_another_way_is_no_counter(change, mean):
+    assert E(game_of(f"stake = 7\nroll([0, 1])\nstake {change}\nreturn stake").result) == mean
+
+
 def _tries(so_far):
     return so_far if roll([0, 1]) else _tries(so_far + 1)
 

@@ -112,8 +112,9 @@ class Counters:
         if instruction.following and not paths:
             return None
         node, after = instruction.node, _agreed(*paths or [{}])
-        if isinstance(node, ast.AugAssign) and node.target in self._scopes.local:
-            node = ast.Assign([node.target], ast.BinOp(node.target, node.op, node.value))
+        if isinstance(node, ast.AugAssign) and (local := self._scopes.local.get(node.target)):
+            self._scopes.local[old := ast.Name(local.name, ast.Load())] = local
+            node = ast.Assign([node.target], ast.BinOp(old, node.op, node.value))
         assigned = assigns(node, self._scopes)
         rates = {local: rate for local, rate in after.items() if local not in assigned}
         if instruction.kind is Kind.RETURN:
