@@ -53,6 +53,13 @@ class Column(NamedTuple):
         return [self.values[number] for number in np.flatnonzero(np.bincount(self.numbers[among]))]
 
 
+def _keys(rows: Table) -> list[Hashable]:
+    """Return a key for each row: its bytes, or an int if that will hold it, since an int is quicker to look up."""
+    if (width := rows.shape[1]) > 2:
+        return np.ascontiguousarray(rows).view(f"V{4 * width}").ravel().tolist()
+    return (rows @ np.array([1, 2**31 + 40_503][:width], np.int64)).tolist()
+
+
 class RowNumbers:
     """Numbers distinct rows from 0, in the order in which they are first met.
 
@@ -62,13 +69,12 @@ class RowNumbers:
     """
 
     def __init__(self) -> None:
-        self._numbers: dict[bytes, int] = defaultdict(count().__next__)
+        self._numbers: dict[Hashable, int] = defaultdict(count().__next__)
 
     def __call__(self, rows: Table) -> tuple[Indices, Table]:
         """Return the number of each row, and the rows that are new, in the order of their numbers."""
         known = len(self._numbers)
-        as_bytes = np.ascontiguousarray(rows if rows.shape[1] else np.zeros((len(rows), 1), np.int32))
-        keys = as_bytes.view(f"V{as_bytes.itemsize * as_bytes.shape[1]}").ravel().tolist()
+        keys = _keys(rows)
         numbers = np.fromiter(map(self._numbers.__getitem__, keys), np.intp, len(rows))
         new = np.empty((len(self._numbers) - known, rows.shape[1]), np.int32)
         if len(new):

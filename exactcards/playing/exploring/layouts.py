@@ -5,7 +5,9 @@ that an instruction which reads ``game["hand"]`` does not depend on ``game["deck
 record share its slots.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from exactcards.language.values import SlotsNeeded, Unread
@@ -40,6 +42,12 @@ class Layout(NamedTuple):
                 mapping.update(zip(keys, [slots[where] for where in fields], strict=True))
         return [slots[where] for where in self.variables]
 
+    @lru_cache(1000)  # noqa: B019
+    def shared(self) -> set[int]:
+        """Return the slots that have several names."""
+        places = Counter([*self.variables, *(where for record in self.records for where in record.fields)])
+        return {where for where, names in places.items() if names > 1 and where >= 0}
+
     def paths(self, where: int, seen: tuple[int, ...] = ()) -> dict[int, str]:
         """Return the slots of a variable, each with the keys that lead to it, such as "['hand']"."""
         if where >= 0 or where in seen:
@@ -73,7 +81,11 @@ class Splitter:
             if tangled or tuple(~numbers[place] for place in carried) != before.tangled:
                 raise SlotsNeeded(before.tangled)  # since their labels may change
             tangled = tuple(carried)
-        return Layout(variables, tuple(records.values()), tangled), numbers
+        layout = Layout(variables, tuple(records.values()), tangled)
+        # A copy of a record has the same Unread fields. They share a slot only if they are changeable, so look at them.
+        if records and (copied := {~numbers[slot] for slot in layout.shared() if numbers[slot] < 0} - before.shared()):
+            raise SlotsNeeded(copied)
+        return layout, numbers
 
     def _places_of(
         self, values: Any, slots: list[Any], records: dict[int, Record], kept_whole: set[int]
