@@ -11,14 +11,16 @@ import pkgutil
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from fractions import Fraction
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import peers
 import poker_peers
-from workloads import WORKLOADS, Workload
+from workloads import RELEASED, WORKLOADS, Workload
 
 OURS = "exactcards"
 
@@ -29,9 +31,21 @@ class Measure(NamedTuple):
     answer: list[Any]
 
 
+def unpacked(commit: str) -> tempfile.TemporaryDirectory[str]:
+    """Return a folder that holds the package as it was at a commit."""
+    folder = tempfile.TemporaryDirectory()
+    archive = subprocess.check_output(["git", "archive", commit, "exactcards"], cwd=Path(__file__).parent.parent)
+    subprocess.run(["tar", "-x", "-C", folder.name], input=archive, check=True)
+    return folder
+
+
 def measure_here(name: str, side: str) -> None:
     workload = WORKLOADS[name]
-    if side == OURS:
+    query = workload.query
+    if side == RELEASED:
+        sys.path.insert(0, (folder := unpacked(RELEASED.split()[-1])).name)
+        query = query.replace(", seeing=all", "")  # which was what a choice saw by default
+    if side in (OURS, RELEASED):
         import exactcards
 
         for module in pkgutil.walk_packages(exactcards.__path__, "exactcards."):
@@ -47,12 +61,14 @@ def measure_here(name: str, side: str) -> None:
     gc.collect()
     gc.freeze()  # or a collection would sweep all that the imports made, at a time that differs by chance
     started = time.perf_counter()
-    if side == OURS:
+    if side in (OURS, RELEASED):
         with exactcards.budget(seconds=120):
-            answer = exactcards.evaluate(workload.query)
+            answer = exactcards.evaluate(query)
     else:
         answer = workload.peers[side]()
     seconds = time.perf_counter() - started
+    if side == RELEASED:
+        folder.cleanup()
     answer = answer if isinstance(answer, list) else [answer]
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
     print(json.dumps([seconds, peak, [x if isinstance(x, float) else str(x) for x in answer]]))
@@ -104,7 +120,7 @@ def main() -> int:
         if ours is None:
             sys.exit(f"{name}: no answer in 120 s")
         row = f"| {name} | {shown(ours)} | {ours.megabytes} |"
-        found = {side: measure(name, side, options.runs, options.limit) for side in workload.peers}
+        found = {side: measure(name, side, options.runs, options.limit) for side in workload.sides}
         ranked = sorted(found.items(), key=lambda item: item[1].seconds if item[1] else options.limit)
         for place, (side, theirs) in enumerate(ranked):
             if theirs is None:
@@ -113,6 +129,8 @@ def main() -> int:
             ratio = theirs.seconds / ours.seconds
             target = None if place else workload.target
             verdict = f"{target}x, {'met' if ratio >= target else 'missed'}" if target else ""
+            if target and workload.megabytes:
+                verdict += f"; {workload.megabytes} MB, {'met' if ours.megabytes < workload.megabytes else 'missed'}"
             if not agrees(workload, ours.answer, theirs.answer):
                 verdict, status = "THE ANSWERS DIFFER", 1
             start = "| | | |" if place else row

@@ -11,6 +11,7 @@ from typing import Any
 import peers
 import poker_peers
 
+RELEASED = "commit e841743"  # version 0.2.0, as a peer
 TWELVE = [[170000, 170000, 105], [170000, 170000, 215], [150000, 150000, 12000], [105000] * 3]
 RACE20 = [[5, 19, 3, 9], [4, 16, 15, 16], [13, 7, 4, 16], [1, 13, 14, 20], [1, 15, 9, 8]]
 HAND15 = dict(enumerate([4, 4, 4, 4, 8, 8, 12, 16]))
@@ -49,6 +50,12 @@ class Workload:
     peers: dict[str, Callable[[], list[Any]]] = field(default_factory=dict)
     target: float | None = None
     tolerance: float = 1e-9  # for a peer that gives floats; five standard errors for one that samples
+    beside_released: bool = False
+    megabytes: int | None = None  # a target for our peak
+
+    @property
+    def sides(self) -> list[str]:
+        return [*self.peers, *[RELEASED] * self.beside_released]
 
 
 def winners(groups: list[list[int]]) -> str:
@@ -133,8 +140,11 @@ WORKLOADS = {
         0.056,
     ),
     "baccarat": Workload(case("baccarat"), {"a simulator, 1,000,000 coups": peers.simulated_baccarat}, 5, 1.25e13),
-    "zener": Workload(case("guessing Zener"), {"Storm": peers.storm_zener}, 0.5),
-    "pig": Workload(case("Pig"), {"Storm": peers.storm_pig}, 0.5),
+    "zener": Workload(case("guessing Zener"), {"Storm": peers.storm_zener}, 1.5),
+    "pig": Workload(case("Pig"), {"Storm": peers.storm_pig}, 1),
+    "pairs": Workload(case("pairs"), target=4, beside_released=True),
+    "pairs-record": Workload(case("pairs in a record"), target=15, beside_released=True),
+    "long-match": Workload(case("a long match"), target=3, beside_released=True, megabytes=700),
     "aces-kings": Workload(
         'E(holdem("AhAs", "KcKd").share(0))', {"phevaluator, all boards": poker_peers.aces_against_kings}, 50
     ),
