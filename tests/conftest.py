@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from pkgutil import resolve_name
 from types import SimpleNamespace
 
 import pytest
@@ -43,9 +44,9 @@ def folder(tmp_path, monkeypatch):
 def run(monkeypatch):
     """Runs the command line in this process, with no workers. tests/test_workers.py runs the real thing."""
 
-    def outcomes(jobs, *_):
+    def outcomes(work, jobs, *_):
         own_names.cache_clear()
-        return (worker.outcome_of(job) for job in jobs)
+        return (worker.outcome_of(resolve_name(work), job) for job in jobs)
 
     monkeypatch.setattr(supervisor, "outcomes", outcomes)
 

@@ -1,7 +1,6 @@
 """The budget of time, memory and states, and the meter that long loops report to."""
 
 import gc
-import mmap
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +16,7 @@ from exactcards.runtime.context import setting
 from exactcards.runtime.errors import BudgetError, ExactCardsError, shown
 
 _LOOK_EVERY = 0.05  # seconds between looks at the memory in use
-_OURS = "exactcards", "sympy"
+_OURS = "exactcards", "sympy", "psutil"
 _BITS_PER_MEGABYTE = 4096  # arithmetic on one number cannot be interrupted, so its size is capped
 
 
@@ -37,16 +36,16 @@ observer: ContextVar[Callable[["Meter | None"], None] | None] = ContextVar("obse
 _running: ContextVar["Meter | None"] = ContextVar("meter", default=None)
 
 
-def _megabytes_in_use() -> int:
-    try:
-        with open("/proc/self/statm", "rb") as statm:
-            return int(statm.read().split()[1]) * mmap.PAGESIZE >> 20
-    except OSError:
-        if sys.platform in ("win32", "emscripten"):  # neither has the module
-            return 0
-        import resource
+def megabytes_in_use(pid: int | None = None) -> int:
+    """Return the memory of a process, by default this one. It is 0 where it cannot be measured, as in a browser."""
+    if sys.platform == "emscripten":
+        return 0
+    import psutil
 
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    try:
+        return psutil.Process(pid).memory_info().rss >> 20
+    except (psutil.Error, OSError):
+        return 0
 
 
 class TooMuchWork(BudgetError):
@@ -84,8 +83,8 @@ class Meter:
         if now - self.started > self.limits.seconds:
             raise self.out_of_time()
         if self._memory_before is None:
-            self._memory_before = _megabytes_in_use()
-        elif _megabytes_in_use() - self._memory_before > self.limits.memory:
+            self._memory_before = megabytes_in_use()
+        elif megabytes_in_use() - self._memory_before > self.limits.memory:
             raise self.out_of_memory()
         _tell_observer()
 

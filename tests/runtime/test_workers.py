@@ -2,12 +2,15 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
 
 import psutil
 import pytest
+
+from exactcards import budget, check
 
 COMMAND = [sys.executable, "-m", "exactcards"]
 # None of these ever looks at the meter, as a long call into FLINT does not.
@@ -100,6 +103,40 @@ def test_a_worker_does_not_outlive_its_command(command, tmp_path):
     assert any(has_ended() or time.sleep(0.05) for _ in range(600))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no process groups")
+def test_ctrl_c_ends_a_command_and_its_worker(command, tmp_path):
+    pid, arguments = tmp_path / "pid", [*COMMAND, "eval", "stuck()", "--with", "models.py"]
+    with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while not (pid.exists() and pid.read_text()) and process.poll() is None:
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate()[1] == "exactcards: interrupted\n"
+    assert process.returncode in (130, -signal.SIGINT)  # which a shell shows alike
+    assert not psutil.pid_exists(int(pid.read_text()))
+
+
+def test_a_users_own_python_has_its_input_and_loses_no_output(command, folder):
+    folder("models.py", 'log = open("log", "w")\ndef ask():\n    return log.write(input())')
+    assert (command("eval", "ask()", input="abc\n").stdout, folder.read("log")) == ("3\n", "abc")
+
+
+def test_workers_that_are_not_forked_get_the_budget(folder):
+    program = (
+        "import multiprocessing, exactcards.app.cli as cli\n"
+        "multiprocessing.get_all_start_methods = lambda: ['spawn']\ncli.main()"
+    )
+    arguments = [sys.executable, "-c", program, "eval", "sum(range(10**6))", "--max-states", "7"]
+    assert "more than 7 items" in subprocess.run(arguments, capture_output=True, text=True).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot fork")
+def test_the_workers_of_a_python_caller_have_its_names_and_hard_limits(folder):
+    paths = folder("a.md", "1<!-- exact: nap(600) -->\n\n1<!-- exact: nap(0) -->"), folder("b.md", "1<!-- exact: 2 -->")
+    with budget(seconds=1):
+        report = check(*paths, jobs=2, names={"nap": lambda seconds: time.sleep(int(seconds)) or 1})
+    assert [claim.verdict for claim in report.claims] == ["unchecked", "right", "wrong"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_query_on_standard_input_is_read_as_a_file_is(encoding):
     locale = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "latin-1"}
@@ -111,9 +148,8 @@ def test_a_query_on_standard_input_is_read_as_a_file_is(encoding):
 def test_the_main_process_imports_nothing_heavy(folder, arguments):
     folder("post.md", "1<!-- exact: 1 -->")
     folder("t.toml", '[[column]]\nheading = "a"\nquery = "1"')
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments], capture_output=True, text=True
-    )
+    program = "import sys, exactcards.app.cli as cli\ntry: cli.main()\nfinally: print(*sys.modules, file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
     assert (done.returncode, "click" in done.stderr) == (0, True)
     assert not [name for name in ("sympy", "flint", "networkx", "numpy") if name in done.stderr]
 

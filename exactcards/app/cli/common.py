@@ -1,8 +1,8 @@
 """What the commands share: their common flags, and having a worker process do their work."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 import click
@@ -55,29 +55,18 @@ def budgeted(command: Callable[..., object]) -> Callable[..., Any]:
     return run
 
 
-@contextmanager
-def _working(function: str, calls: Sequence[dict[str, Any]], workers: int) -> Iterator[Iterator[Any]]:
-    from exactcards.runtime.workers import messages, supervisor
+def outcomes_of(function: str, jobs: Sequence[Mapping[str, object]], workers: int = 1) -> Generator[Any, None, None]:
+    """Yield the result or error of each call of a function under `exactcards.app.reports`, such as "race:report"."""
+    from exactcards.runtime.workers import supervisor
 
-    module, _, name = f"exactcards.app.reports.{function}".rpartition(".")
-    jobs, line = [messages.Job(module, name, arguments) for arguments in calls], ProgressLine()
-    try:
-        with closing(supervisor.outcomes(jobs, workers, line.show)) as outcomes:
-            yield outcomes
-    finally:
-        line.clear()
+    with closing(ProgressLine()) as line:
+        yield from supervisor.outcomes(f"exactcards.app.reports.{function}", jobs, workers, line.show)
 
 
-def outcomes_of(function: str, calls: Sequence[dict[str, Any]], workers: int = 1) -> list[Any]:
-    """Return the result or error of each call of a function under `exactcards.app.reports`, such as "race.report"."""
-    with _working(function, calls, workers) as outcomes:
-        return list(outcomes)
-
-
-def results_of(function: str, calls: Sequence[dict[str, Any]], workers: int = 1) -> list[Any]:
-    """Return what `outcomes_of` does, but raise the first error, and make no more calls after it."""
+def results_of(function: str, jobs: Sequence[Mapping[str, object]], workers: int = 1) -> list[Any]:
+    """Return what `outcomes_of` yields, but raise the first error, and make no more calls after it."""
     results = []
-    with _working(function, calls, workers) as outcomes:
+    with closing(outcomes_of(function, jobs, workers)) as outcomes:
         for outcome in outcomes:
             if isinstance(outcome, ExactCardsError):
                 raise outcome
@@ -85,6 +74,6 @@ def results_of(function: str, calls: Sequence[dict[str, Any]], workers: int = 1)
     return results
 
 
-def print_report(module: str, arguments: dict[str, Any]) -> None:
+def print_report(module: str, arguments: Mapping[str, object]) -> None:
     """Print what the function `report` of a module under `exactcards.app.reports` returns."""
-    print(*results_of(f"{module}.report", [arguments]))
+    print(*results_of(f"{module}:report", [arguments]))

@@ -1,7 +1,8 @@
 """``exactcards tables``, ``check`` and ``draft``. Workers evaluate, and only this process writes."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -21,6 +22,8 @@ from exactcards.runtime.files import write_atomically
 from exactcards.runtime.folders import is_inside, search
 
 if TYPE_CHECKING:
+    from exactcards.documents.claims.run import Outcome
+    from exactcards.documents.claims.tex_files import Task
     from exactcards.documents.tables.outputs import Output
 
 
@@ -57,7 +60,7 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
     from exactcards.documents.tables.outputs import difference
 
     files, errors = search(paths or ["tables"], [".toml"])
-    found = results_of("publishing.generated", [{"file": file, "models": models} for file in files], jobs)
+    found = results_of("publishing:generated", [{"file": file, "models": models} for file in files], jobs)
     if all(outputs is None for outputs in found):
         errors.append(f"no table spec is in {', '.join(paths or ['tables'])}; a spec is TOML with [[column]]")
     else:
@@ -100,8 +103,8 @@ def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs
 
     from exactcards.documents.claims.run import check_all
 
-    def check_each(tasks: list[Any]) -> list[Any]:
-        return outcomes_of("publishing.checked", [{"task": task, **options} for task in tasks], jobs)
+    def check_each(tasks: list["Task"]) -> Iterable["Outcome"]:
+        return outcomes_of("publishing:checked", [{"task": task, **options} for task in tasks], jobs)
 
     report, errors = check_all(paths, check_each, strict=strict, may_be_empty=allow_empty)
     if report.claims or report.tables or report.unmarked or report.warnings or not errors:
@@ -123,7 +126,7 @@ def draft(file: str, output: str | None, decimal: str | None) -> None:
     folder = Path(output or "claims.toml").parent
     if output and Path(output).exists():
         raise ExactCardsError(f"{output} exists, so it is left alone; choose another name")
-    (text,) = results_of("publishing.drafted", [{"document": Path(file), "folder": folder, "decimal": decimal}])
+    (text,) = results_of("publishing:drafted", [{"document": Path(file), "folder": folder, "decimal": decimal}])
     if output:
         write_atomically(Path(output), text.encode())
         print(f"wrote {output}; fill in its queries, then run exactcards check {output}")

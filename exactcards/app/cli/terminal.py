@@ -23,10 +23,9 @@ class ProgressLine:
                 print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
                 self._drawn = line
 
-    def clear(self) -> None:
+    def close(self) -> None:
         if self._drawn:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-            self._drawn = ""
 
 
 def abandon(stream: TextIO) -> None:

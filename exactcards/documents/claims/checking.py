@@ -1,6 +1,6 @@
 """Checking one file of any kind, and `check`, which does it for Python callers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from os import PathLike
 
@@ -14,7 +14,7 @@ from exactcards.documents.claims.tex_files import Task
 from exactcards.documents.tables.toml_file import read_toml_file
 from exactcards.language import given_names
 from exactcards.runtime.errors import ExactCardsError, shown
-from exactcards.runtime.workers import forked
+from exactcards.runtime.workers import supervisor
 
 
 def check_file(task: Task, options: Options) -> Outcome:
@@ -48,8 +48,14 @@ def check(
         raise ExactCardsError(f"decimal must be 'point' or 'comma', not {shown(decimal)}")
     if not all(isinstance(path, str | PathLike) for path in paths):
         raise ExactCardsError("check takes paths one by one, as in check('post.md') or check(*paths)")
-    job = partial(check_file, options=Options(given_names(names), decimal, fix, unmarked, why))
-    report, errors = check_all(paths, partial(forked.each, job, jobs=jobs), strict=strict)
+    work = partial(check_file, options=Options(given_names(names), decimal, fix, unmarked, why))
+
+    def check_each(tasks: list[Task]) -> Iterable[Outcome]:
+        if jobs > 1 and len(tasks) > 1 and supervisor.CAN_FORK:
+            return supervisor.outcomes(work, [{"task": task} for task in tasks], jobs)
+        return map(work, tasks)
+
+    report, errors = check_all(paths, check_each, strict=strict)
     if errors:
         fixed = [claim.file for claim in report.claims if claim.fixed]
         fixed += [table.file for table in report.tables if table.verdict == "fixed"]

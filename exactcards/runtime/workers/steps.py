@@ -8,14 +8,22 @@ by their numbers, so a job must take the same ones in the same order each time, 
 import time
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from exactcards.runtime.errors import BudgetError
-from exactcards.runtime.workers.messages import Journal, StepDone
 
 Result = TypeVar("Result")
+# The outcome of each slow step of a job, by the step's number: its result, or the error that refused it.
+Journal = dict[int, Any]
 
 _WORTH_KEEPING = 0.05  # seconds; a quicker step is simply taken again
+
+
+class StepDone(NamedTuple):
+    """An entry for the journal."""
+
+    step: int
+    outcome: object
 
 
 class Steps:

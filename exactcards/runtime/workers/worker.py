@@ -1,28 +1,45 @@
 """The program of a worker process: it does jobs one by one, and keeps its supervisor informed."""
 
 import gc
+import io
 import os
 import signal
 import sys
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, partial
-from importlib import import_module
-from typing import Any, BinaryIO
+from multiprocessing.connection import Connection
+from pkgutil import resolve_name
+from typing import NamedTuple
 
-from exactcards.runtime import limits
 from exactcards.runtime.errors import BudgetError, ExactCardsError, open_places
 from exactcards.runtime.files import write_any_text
+from exactcards.runtime.limits import Limits, Meter, limits, observer
 from exactcards.runtime.method import by_graph
-from exactcards.runtime.workers.messages import Job, JobDone, Order, Status, from_parent, receive, send
-from exactcards.runtime.workers.steps import Steps, steps_of_job
+from exactcards.runtime.workers.steps import Journal, Steps, steps_of_job
+
+# What a worker calls for each job. A name such as "module:function" spares the supervisor the time to import it.
+Work = Callable[..., object] | str
+Job = Mapping[str, object]  # the arguments of one call
 
 _PR_SET_PDEATHSIG = 1
 
 
-def outcome_of(job: Job) -> Any:
-    """Return what a job returns, or the error to tell the user of."""
+class Status(NamedTuple):
+    """The meter of the query in hand, if there is one, and the step and places (such as ``file:line``) it is in."""
+
+    meter: Meter | None = None
+    step: int | None = None
+    places: tuple[object, ...] = ()
+
+
+class JobDone(NamedTuple):
+    outcome: object
+
+
+def outcome_of(function: Callable[..., object], job: Job) -> object:
+    """Return what a call returns, or the error to tell the user of."""
     try:
-        return getattr(import_module(job.module), job.function)(**job.arguments)
+        return function(**job)
     except ExactCardsError as error:
         return (BudgetError if isinstance(error, BudgetError) else ExactCardsError)(str(error))
     except (MemoryError, RecursionError):
@@ -31,47 +48,54 @@ def outcome_of(job: Job) -> Any:
         return ExactCardsError(f"{error.filename or 'the output'}: {error.strerror or error}")
 
 
-@cache
-def _load(module: str) -> None:
-    """Import a module, and keep the garbage collector away from all that it brings.
+def _set_up_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor to handle
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # leaving in good order removes a half-written picture
+    if sys.platform == "linux":  # Die with the supervisor. Elsewhere the next report fails, which ends a worker too.
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on our small arrays, threads only cost time and address space
+    with suppress(OSError):
+        sys.stdin = os.fdopen(0, closefd=False)  # multiprocessing takes it away, but a user's own Python may read it
+    sys.set_int_max_str_digits(0)
+    write_any_text()
+
+
+def _load(work: Work) -> Callable[..., object]:
+    """Return the function to call, and keep the garbage collector away from all that is imported with it.
 
     sympy makes very many objects that live for good. Never looking at them saves as much time as a worker costs.
     """
     gc.disable()
-    import_module(module)
+    function = resolve_name(work) if isinstance(work, str) else work
     gc.freeze()
     gc.set_threshold(20_000)  # queries make many objects, and few cycles
     gc.enable()
+    return function
 
 
-def _carry_out(order: Order, reports: BinaryIO) -> None:
-    _load(order.job.module)
-    steps = Steps(order.journal, partial(send, reports))
+def _do(function: Callable[..., object], job: Job, journal: Journal, pipe: Connection) -> None:
+    steps = Steps(journal, pipe.send)
     steps_of_job.set(steps)
-    limits.limits.set(order.limits)
-    by_graph.set(order.by_graph)
-    limits.observer.set(lambda meter: send(reports, Status(os.getpid(), meter, steps.current, open_places.get())))
-    outcome = outcome_of(order.job)
+    observer.set(lambda meter: pipe.send(Status(meter, steps.current, open_places.get())))
+    outcome = outcome_of(function, job)
     with suppress(OSError):
         sys.stdout.flush()  # what a user's own Python printed comes before the result
-    send(reports, JobDone(outcome))
+    pipe.send(JobDone(outcome))
 
 
-def _die_with_parent() -> None:
-    """Have Linux kill this process if its supervisor is killed. Elsewhere its next report fails, which ends it."""
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def serve(orders_pipe: str, reports_pipe: str) -> None:
-    """Do the jobs that come through one pipe until it is closed, and report through the other."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor to handle
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # leaving in good order removes a half-written picture
-    _die_with_parent()
-    sys.set_int_max_str_digits(0)
-    write_any_text()
-    with open(from_parent(orders_pipe), "rb") as orders, open(from_parent(reports_pipe), "wb") as reports:
-        while isinstance(order := receive(orders), Order):
-            _carry_out(order, reports)
+def serve(work: Work, budget: Limits, is_by_graph: bool, pipe: Connection, other_end: Connection) -> None:
+    """Do each job that comes through a pipe with its journal, until None comes."""
+    other_end.close()  # or else the pipe would stay open when the supervisor has gone
+    _set_up_process()
+    limits.set(budget)
+    by_graph.set(is_by_graph)
+    function = _load(work)
+    with suppress(EOFError, ConnectionError):
+        for job, journal in iter(pipe.recv, None):
+            _do(function, job, journal, pipe)
+    for file in gc.get_objects():  # a forked process does not flush the files that a user's own Python left open
+        if type(file) in (io.TextIOWrapper, io.BufferedWriter):
+            with suppress(OSError, ValueError):
+                file.flush()
