@@ -22,6 +22,7 @@ from exactcards.documents.printed import Judgement, judge
 from exactcards.documents.printed.forms import NEAR
 from exactcards.documents.printed.odds import way_of
 from exactcards.documents.printed.tex import without_styles
+from exactcards.documents.printed.verdicts import NEEDS_ITS_SPREAD
 from exactcards.documents.printed.visible import Visible
 from exactcards.documents.tables.toml_file import TomlFile, define
 from exactcards.exact.digits import as_fraction
@@ -91,7 +92,7 @@ def _judged(
             return Judgement("unchecked", f"the document has {shown(figure.text)}{unit}; give all of that as printed")
     is_mean = re.search(r"\bE\(", entry["query"].split(";")[-1])
     if found.verdict == "wrong" and trials and spread is None and is_mean:
-        return Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
+        return NEEDS_ITS_SPREAD
     return replace(found, edits=found.edits and list(printed.seen.in_source(str(entry["printed"]), found.edits)))
 
 

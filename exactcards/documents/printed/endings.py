@@ -36,11 +36,12 @@ _CONTINUED = re.compile(
     re.IGNORECASE,
 )
 _ENDS_OF_PHRASES = ("in", "of", "per", "every", "to", "and", "by", "power", "than", "times", "over", "choose")
-# The stretch at the end of a sentence that holds nothing but what an expression can. It is matched against the
-# reversed text, to find it in one pass, so its words are spelt backwards: "(trqs" is "sqrt(".
-_MATHEMATICS_BACKWARDS = re.compile(
-    r"(?:[a-z]+\\|\((?:trqs|lairotcaf|laimonib|monib|bmoc|NIBMOC|rCn|pxe|nl)|esoohc|(?<![A-Za-z])[Cx](?![A-Za-z])"
-    r"|e(?=[\d/])|(?<=\^)e|[-−–+*/×·⋅÷⁄^_!%√(){}\[\].,;'\s\d\\⁰¹²³⁴-⁹⁻¼-¾⅐-⅞])*"
+# A token is something that an expression can hold, or else prose.
+_TOKEN = re.compile(
+    r"[-−–+*/×·⋅÷⁄^_!%√(){}\[\].,;'\s\d⁰¹²³⁴-⁹⁻¼-¾⅐-⅞]+|\\[a-z]*"
+    r"|(?:sqrt|factorial|binomial|binom|comb|COMBIN|nCr|exp|ln)\(|choose"
+    r"|(?<![A-Za-z])[Cx](?![A-Za-z])|(?<=[\d/])e|e(?=\^)"  # as in C(52, 5), 4 x 13, 1/e and e^2
+    r"|(?P<prose>[A-Za-z]+|.)"
 )
 _OPERATOR = re.compile(r"[\d)}!%¼-¾⅐-⅞]\s?(?:[-−–+*/×·⋅÷^⁰¹²³⁴-⁹⁻!C\\]|choose)|[√\\]|[a-zA-Z]\(|\)\(|\d\(|e\^")
 _SIDE_BY_SIDE_WITH_A_SPACE = re.compile(
@@ -98,10 +99,9 @@ def expression_start(text: str, latest: int | None = None) -> int | None:
     >>> expression_start("On turn 3 (1 - 2/3) × 4!"), expression_start("Lands 20 - 57.6%")
     (10, None)
     """
-    stretch = _MATHEMATICS_BACKWARDS.match(text[::-1])
-    first = len(text) - (stretch.end() if stretch else 0)
+    after_prose = next((token.end() for token in reversed(list(_TOKEN.finditer(text))) if token["prose"]), 0)
     text = with_times_signs(text)
-    for part in _PART.finditer(text, first):
+    for part in _PART.finditer(text, after_prose):
         at, rest = part.start(), text[part.start() :]
         if (latest is not None and at > latest) or not _OPERATOR.search(rest):
             break

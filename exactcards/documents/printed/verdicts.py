@@ -14,6 +14,11 @@ from exactcards.runtime.errors import ExactCardsError, shown
 
 _STANDARD_ERRORS = 3
 _NEAR = fmpq(1, 5)  # of the sum of two numbers, for their difference
+# What to say of a number that is wrong, but comes near in such a reading.
+_IN_ANOTHER_UNIT: dict[Doubt | None, str] = {
+    Doubt.PERCENTAGE: "it looks like a percentage, though a wrong one; add %, or multiply the query by 100",
+    Doubt.QUERY_IN_PERCENT: Doubt.QUERY_IN_PERCENT.value,
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,9 @@ class Judgement:
     note: str = ""
     edits: list[Edit] | None = None
     instead: str | None = None
+
+
+NEEDS_ITS_SPREAD = Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
 
 
 def _in_own_characters(text: str, edits: list[Edit]) -> list[Edit]:
@@ -73,6 +81,49 @@ def readings_of(text: str, decimal: str | None, per: int = 1) -> list[Reading]:
     return [replace(reading, scale=unit) if reading.bare else reading for reading in readings]
 
 
+def _nearer(doubtful: list[Reading], usual: list[Reading], exact: fmpq) -> list[Reading]:
+    """Return the less usual readings that come near the value, if all the usual ones are far off."""
+    if any(_distance(reading, exact) <= (False, 2 * _NEAR) for reading in usual):
+        return []
+    return [reading for reading in doubtful if _distance(reading, exact) < (False, _NEAR)]
+
+
+def _how_far_off(reading: Reading, exact: fmpq) -> str:
+    gap = reading.gap(exact)
+    if gap is None:
+        return "this form cannot show the exact value"
+    if not gap:
+        return "the exact value is the bound itself"
+    return f"too {'high' if gap > 0 else 'low'} by {digits.decimal(from_fraction(abs(gap)), 3)}{reading.scale.unit}"
+
+
+def _if_noise(point: Point, exact: fmpq, trials: int, variance: fmpq | None) -> Judgement | None:
+    """Return the verdict on the result of a simulation, unless it is too far off for chance to explain."""
+    if point.value is None:
+        return None
+    if variance is None and not 0 <= exact <= 1:
+        return NEEDS_ITS_SPREAD
+    spread = exact * (1 - exact) if variance is None else variance
+    if (point.value - exact) ** 2 * trials > _STANDARD_ERRORS**2 * spread:
+        return None
+    return Judgement("noise", f"{_how_far_off(point, exact)}, within three standard errors of {trials:,} trials")
+
+
+def _corrected(text: str, reading: Reading, exact: fmpq, *, is_only_reading: bool) -> Judgement:
+    """Return the verdict on a reading that is not right, with edits where other digits would make it so."""
+    verdict, note = "wrong" if reading.doubt else reading.verdict(exact), _how_far_off(reading, exact)
+    if not isinstance(reading, Point):
+        return Judgement(verdict, note)
+    chance = reading.value if reading.scale.a and reading.scale.c else None  # that some odds stand for
+    if is_only_reading and chance is not None and (2 * chance - 1) * (2 * exact - 1) < 0:
+        likely = "more" if 2 * exact > 1 else "less"
+        return Judgement(verdict, f"the odds are the other way round: it is {likely} likely than not")
+    if isinstance(reading.numeral, Quotient) and reading.numeral.outgrows_words(exact):
+        return Judgement(verdict, f"{note}; a fraction is exact, so write 'about' before it")
+    edits = reading.written(exact) if not reading.in_words and any(map(str.isnumeric, text)) else None
+    return Judgement(verdict, note, edits and _in_own_characters(text, edits))
+
+
 def judge(
     text: str,
     exact: fmpq,
@@ -105,42 +156,14 @@ def judge(
             return Judgement("unchecked", reading.doubt.value)
     if counted and not trials:
         return Judgement("unchecked", "a count from a sample needs its size; give trials in a claim file")
-    # A less usual reading is corrected only where it comes near, and the usual ones are far off.
-    near = [reading for reading in doubtful if _distance(reading, exact) < (False, _NEAR)]
-    if near and all(_distance(reading, exact) > (False, 2 * _NEAR) for reading in usual):
-        if near[0].doubt is Doubt.PERCENTAGE:
-            return Judgement(
-                "unchecked", "it looks like a percentage, though a wrong one; add %, or multiply the query by 100"
-            )
-        if near[0].doubt is Doubt.QUERY_IN_PERCENT:
-            return Judgement("unchecked", Doubt.QUERY_IN_PERCENT.value)
-        usual += [reading for reading in near if reading.doubt is Doubt.DECIMAL_COMMA]
+    nearer = _nearer(doubtful, usual, exact)
+    if nearer and nearer[0].doubt in _IN_ANOTHER_UNIT:
+        return Judgement("unchecked", _IN_ANOTHER_UNIT[nearer[0].doubt])
+    usual += [reading for reading in nearer if reading.doubt is Doubt.DECIMAL_COMMA]
     nearest = min(usual, key=lambda r: (r.verdict(exact) != "truncated" or bool(r.doubt), _distance(r, exact)))
-    gap = nearest.gap(exact)
-    if gap is None:
-        note = "this form cannot show the exact value"
-    elif not gap:
-        note = "the exact value is the bound itself"
-    else:
-        note = f"too {'high' if gap > 0 else 'low'} by {digits.decimal(from_fraction(abs(gap)), 3)}{nearest.scale.unit}"
-    if trials and isinstance(nearest, Point) and nearest.value is not None:
-        if variance is None and not 0 <= exact <= 1:
-            return Judgement("unchecked", 'a simulated mean needs its spread; add variance = "QUERY"')
-        spread = exact * (1 - exact) if variance is None else variance
-        if (nearest.value - exact) ** 2 * trials <= _STANDARD_ERRORS**2 * spread:
-            return Judgement("noise", f"{note}, within three standard errors of {trials:,} trials")
-    has_digits = isinstance(nearest, Point) and not nearest.in_words and any(map(str.isnumeric, text))
-    edits = nearest.written(exact) if isinstance(nearest, Point) and has_digits else None
-    if isinstance(nearest, Point) and isinstance(nearest.numeral, Quotient) and nearest.numeral.outgrows_words(exact):
-        note, edits = f"{note}; a fraction is exact, so write 'about' before it", None
-    by_odds = nearest.value if isinstance(nearest, Point) and nearest.scale.a and nearest.scale.c else None
-    if by_odds is not None and len(usual) == 1 and (2 * by_odds - 1) * (2 * exact - 1) < 0:
-        note, edits = (
-            f"the odds are the other way round: it is {'more' if 2 * exact > 1 else 'less'} likely than not",
-            None,
-        )
-    verdict = "wrong" if nearest.doubt else nearest.verdict(exact)
-    return Judgement(verdict, note, edits and _in_own_characters(text, edits))
+    if trials and isinstance(nearest, Point) and (found := _if_noise(nearest, exact, trials, variance)):
+        return found
+    return _corrected(text, nearest, exact, is_only_reading=len(usual) == 1)
 
 
 def formatted(exact: fmpq, sample: str) -> str:
