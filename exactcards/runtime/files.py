@@ -37,17 +37,22 @@ def read_bytes(path: Path) -> bytes:
         raise ExactCardsError(f"{path}: cannot be read ({error.strerror}); check the path") from None
 
 
-def read_source(path: Path) -> Source:
-    return decoded(read_bytes(path), path)
-
-
-def decoded(data: bytes, path: object) -> Source:
+def _decoded(data: bytes, path: object) -> Source:
     """Return bytes as UTF-8, or as their byte-order mark says. `path` is for messages."""
     encoding = next((name for name in _WIDE_ENCODINGS if data.startswith("\ufeff".encode(name))), "utf-8")
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := data.decode(encoding, "surrogateescape")):
             return Source(text.removeprefix("\ufeff"), encoding, "\ufeff" * text.startswith("\ufeff"))
     raise ExactCardsError(f"{path}: this is not a text file; save it as text or CSV, in UTF-8")
+
+
+def read_source(path: Path) -> Source:
+    return _decoded(read_bytes(path), path)
+
+
+def text_of(data: bytes, path: object) -> str:
+    """Return the text in some bytes, all of which must be known."""
+    return known(_decoded(data, path).text, path)
 
 
 def known(text: str, path: object) -> str:
@@ -64,7 +69,7 @@ def with_plain_line_ends(text: str) -> str:
 
 def read_text(path: Path) -> str:
     """Return a file's text, all of which must be known, with plain line ends."""
-    return with_plain_line_ends(known(read_source(path).text, path))
+    return with_plain_line_ends(text_of(read_bytes(path), path))
 
 
 def line_starts(text: str) -> list[int]:

@@ -14,7 +14,7 @@ from exactcards.app.cli.common import (
     with_option,
 )
 from exactcards.runtime.errors import ExactCardsError
-from exactcards.runtime.files import decoded, known
+from exactcards.runtime.files import text_of
 
 
 def _standard_input() -> str:
@@ -23,7 +23,7 @@ def _standard_input() -> str:
         raise ExactCardsError("standard input is closed; pass the query as an argument")
     if sys.stdin.isatty() or not hasattr(sys.stdin, "buffer"):
         return sys.stdin.read()
-    return known(decoded(sys.stdin.buffer.read(), "standard input").text, "standard input")
+    return text_of(sys.stdin.buffer.read(), "standard input")
 
 
 @click.command("eval", context_settings={"ignore_unknown_options": True})

@@ -1,10 +1,8 @@
 """The text of a file that was dropped on the page."""
 
-from typing import Any
-
-from exactcards.runtime.files import decoded, known
+from exactcards.runtime.files import text_of
 
 
-def reply(name: str, data: list[int]) -> dict[str, Any]:
+def reply(name: str, data: list[int]) -> dict[str, str]:
     """Return a file's text. All of it must be known, since the page shows it and gives it back as UTF-8."""
-    return {"text": known(decoded(bytes(data), name).text, name)}
+    return {"text": text_of(bytes(data), name)}

@@ -118,7 +118,8 @@ class _ClaimFile:
         self._scope = {**options.names, **toml.decks()}
         with located(toml.path):
             self._per, name = _per(self._settings, 1), self._settings.get("document")
-            self.document = DocumentFile(below(toml.path.parent, name)) if name is not None else None
+            path = None if name is None else below(toml.path.parent, name)
+            self.document = DocumentFile(path, whole=options.unmarked) if path else None
         self._quotes = Quotes(self.document) if self.document else None
         self._places: dict[str, list[Place | None]] = defaultdict(list)  # of the claims, by their digits
 
@@ -176,7 +177,6 @@ class _ClaimFile:
 
     def unclaimed(self, document: DocumentFile) -> Iterator[Figure]:
         """Yield the figures for which no claim has the same digits, and a quote around them if it has a quote."""
-        document.require_known()
         for part in document.parts:
             for figure in figures_on(part.page, self._decimal):
                 if not any(

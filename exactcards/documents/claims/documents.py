@@ -198,7 +198,7 @@ class Document:
                 continue  # a claim that needs these names will say so
 
     def _check(self, path: Path) -> None:
-        place, version, file = len(self.files), version_of(path), DocumentFile(path)
+        place, version, file = len(self.files), version_of(path), DocumentFile(path, whole=self._options.unmarked)
         report, edits, unmarked, inclusions = Report(), {}, [], Inclusions()
 
         def take_in(part: Part, mark: Mark) -> None:

@@ -139,7 +139,6 @@ def listed(file: DocumentFile, part: Part, figure: FigureInText) -> Figure:
 
 def unclaimed(file: DocumentFile, part: Part, claimed: Sequence[tuple[int, int]], decimal: str | None) -> list[Figure]:
     """Return the figures of a part that touch none of some stretches, which are in order. A generated file has none."""
-    file.require_known()
     if part.text.lstrip().startswith(tuple(NOTICES.values())):
         return []
     starts, ends = [start for start, _ in claimed], [end for _, end in claimed]

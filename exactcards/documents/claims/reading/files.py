@@ -65,13 +65,19 @@ class Part:
         """What else the page may be, if its text has bytes that are not UTF-8."""
         return [self.read(text) for text in possible_texts(self.text)]
 
+    def has_known_markers(self) -> bool:
+        """Return whether the markers stand in the same places, whatever its unknown bytes are."""
 
-def _places_of_markers(page: Page) -> list[tuple[Kind, int, int]]:
-    return [(mark.kind, mark.start, mark.end) for mark in page.marks if mark.kind not in FILES]
+        def places(page: Page) -> list[tuple[Kind, int, int]]:
+            return [(mark.kind, mark.start, mark.end) for mark in page.marks if mark.kind not in FILES]
+
+        return all(places(page) == places(self.page) for page in self.possible_pages)
 
 
 class DocumentFile:
-    def __init__(self, path: Path) -> None:
+    """If its text is needed `whole`, as in a search for figures, it must have no byte that is not UTF-8."""
+
+    def __init__(self, path: Path, *, whole: bool = False) -> None:
         self.path, self.form = path, form_of(path)
         self._line_starts: dict[Part | None, list[int]] = {}
         read = _READERS[self.form]
@@ -87,14 +93,12 @@ class DocumentFile:
             self.parts = [Part(c.text, read if c.editable else _read_output, f"cell {c.number}", c) for c in cells]
         else:
             self.parts = [Part(self._source.text, read)]
-        for part in self.parts:
-            if any(_places_of_markers(page) != _places_of_markers(part.page) for page in part.possible_pages):
-                self.require_known()  # since it is not known where its markers are
+        if whole or not all(part.has_known_markers() for part in self.parts):
+            self.require_known()
 
     def require_known(self) -> None:
         """Raise if the file has bytes that are not UTF-8."""
-        if self.form is not Form.EXTRACTED:
-            known(self._source.text, self.path)
+        known(self._source.text, self.path)
 
     def line_of(self, part: Part, at: int) -> int:
         """Return the line of the file on which a place in a part is. In a PDF, lines are counted on each page."""
