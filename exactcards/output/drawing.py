@@ -11,6 +11,7 @@ from exactcards.runtime.files import write_atomically
 
 try:
     from matplotlib import colors, patches, ticker
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 except ImportError:
     raise ExactCardsError("pictures need matplotlib; install it, or exactcards with its extra [plot]") from None
@@ -38,7 +39,7 @@ def _text(label: object) -> str:
     return str(label).replace("$", r"\$")
 
 
-def _canvas(title: str, size: tuple[float, float] = (7, 4)) -> tuple[Figure, Any]:
+def _canvas(title: str, size: tuple[float, float] = (7, 4)) -> tuple[Figure, Axes]:
     figure = _Picture(figsize=size, layout="constrained")
     axes = figure.subplots()
     axes.set_title(_text(title))
@@ -46,7 +47,7 @@ def _canvas(title: str, size: tuple[float, float] = (7, 4)) -> tuple[Figure, Any
     return figure, axes
 
 
-def _dress(axes: Any, series: Series, across: str, up: str, percent: bool) -> None:
+def _dress(axes: Axes, series: Series, across: str, up: str, percent: bool) -> None:
     axes.set(xlabel=_text(across), ylabel=_text(up), axisbelow=True)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="#e4e4e4")
@@ -168,7 +169,7 @@ def chart(rows: Mapping[str, Mapping[str, str]], *, title: str = "") -> Figure:
     return figure
 
 
-def _set_card(axes: Any, card: Sequence[int], x: float, y: float) -> None:
+def _set_card(axes: Axes, card: Sequence[int], x: float, y: float) -> None:
     number, colour, shape, shading = (*card, 0, 0, 0)[:4]
     axes.add_patch(patches.FancyBboxPatch((x, y), 1.5, 0.9, "round,pad=0.04", fc="white", ec="#777777"))
     ink = ["#D7191C", "#1A9641", "#7B3294", "#0072B2"][colour]

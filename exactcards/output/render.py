@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import sympy
@@ -16,6 +16,7 @@ from exactcards.exact.exact import is_rational
 from exactcards.runtime.escaping import escape, escape_heading
 
 LONGEST_ON_SCREEN = 30  # digits of a numerator or denominator
+_WIDEST_BAR = 24  # characters
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,12 @@ class Table:
     """Rows under headings. An entry is a Cell, or any value that `cell` can show."""
 
     headings: Sequence[str]
-    rows: Sequence[Sequence[Any]]
+    rows: Sequence[Sequence[object]]
     title: str = ""
-    notes: Sequence[str] = field(default=())
+    notes: Sequence[str] = ()
 
 
-def plain_text(value: Any, longest: int | None = None) -> str:
+def plain_text(value: object, longest: int | None = None) -> str:
     """Return any value as text, with numbers exact."""
     if isinstance(value, bool | str):
         return str(value)
@@ -50,15 +51,16 @@ def plain_text(value: Any, longest: int | None = None) -> str:
     if isinstance(value, sympy.Expr):
         return formulas.as_text(value)
     if isinstance(value, tuple | list) and not hasattr(value, "_fields"):
-        items = ", ".join(repr(item) if isinstance(item, str) else plain_text(item, longest) for item in value)
+        items = ", ".join(_item(item, longest) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
     if isinstance(value, Mapping):
-        return (
-            "{"
-            + ", ".join(f"{plain_text([k])[1:-1]}: {plain_text([v], longest)[1:-1]}" for k, v in value.items())
-            + "}"
-        )
+        return "{" + ", ".join(f"{_item(key, None)}: {_item(item, longest)}" for key, item in value.items()) + "}"
     return str(value)
+
+
+def _item(value: object, longest: int | None) -> str:
+    """Return a value as it stands inside a list or a mapping, where text has quotation marks."""
+    return repr(value) if isinstance(value, str) else plain_text(value, longest)
 
 
 def cell(value: object) -> Cell:
@@ -77,9 +79,9 @@ def decimal_cell(value: object, digits: int = 6) -> Cell:
     return Cell(decimal(value, digits) if is_real(value) else "", "number")
 
 
-def bar(share: Any, largest: Any, width: int = 24) -> str:
+def bar(share: sympy.Expr, largest: sympy.Expr | int) -> str:
     """Return a bar of block characters, full for the largest share."""
-    eighths = int(share * width * 8 / largest) if largest else 0
+    eighths = int(share * _WIDEST_BAR * 8 / largest) if largest else 0
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
 
 
@@ -122,7 +124,7 @@ def grid(table: Table, form: str, *, on_screen: bool = False) -> str:
     return "\n".join(line.rstrip() for line in str(text).split("\n"))
 
 
-def as_data(table: Table) -> dict[str, Any]:
+def _as_data(table: Table) -> dict[str, object]:
     """Return a table as JSON data, with an object for each row."""
     rows = [dict(zip(table.headings, (cell(value).text for value in row), strict=True)) for row in table.rows]
     return {"title": table.title, "rows": rows, "notes": list(table.notes)}
@@ -131,7 +133,7 @@ def as_data(table: Table) -> dict[str, Any]:
 def render(tables: Sequence[Table], form: str, *, on_screen: bool = False) -> str:
     """Return tables with their titles and notes. `on_screen` abbreviates long fractions."""
     if form == "json":
-        return json.dumps({"tables": [as_data(table) for table in tables]}, indent=2, ensure_ascii=False)
+        return json.dumps({"tables": [_as_data(table) for table in tables]}, indent=2, ensure_ascii=False)
     blocks = []
     for table in tables:
         if table.title and form != "csv":

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exactcards.runtime.errors import ExactCardsError, shown
+from exactcards.runtime.files import with_plain_line_ends
 
 _SEPARATORS = ",;\t|"
 _END = "\ufffe"
@@ -75,7 +76,7 @@ def find_sheet(
     text: str, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
 ) -> Sheet | None:
     """Return the table whose header has the required columns, each given with its spellings, best first."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_line_ends(text)
     for separator in _SEPARATORS:
         for line, header in _records(text, separator, strict=False):
             if line > _HEADER_WITHIN:

@@ -47,23 +47,25 @@ def _files_below(
     def leads_away(path: Path) -> bool:
         return path.is_symlink() and not is_inside(path, top) and not is_inside(path, Path.cwd())
 
+    def pass_over_link(path: Path) -> None:
+        problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
+
     for folder, inner, names in os.walk(top, onerror=unreadable):
         inner[:] = sorted(name for name in inner if not _is_passed_over(Path(folder, name)))
         for path in (Path(folder, name) for name in inner):
             if path.is_symlink() and not is_inside(path, top) and _holds_any(path, suffixes):
-                problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
-        for path in (Path(folder, name) for name in sorted(names)):
-            if path.suffix.lower() in optional and not path.name.startswith("."):
-                yield from [path] if os.path.isfile(path) and not leads_away(path) else []
-            if path.name.startswith(".") or path.suffix.lower() not in suffixes:
-                continue
-            try:
-                if leads_away(path):
-                    problems.append(f"{path}: this link leads outside {top}, so it was passed over; name it to use it")
-                elif stat.S_ISREG(path.stat().st_mode):
-                    yield path
-            except OSError as error:
-                unreadable(error)
+                pass_over_link(path)
+        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            if path.suffix.lower() in optional and os.path.isfile(path) and not leads_away(path):
+                yield path
+            elif path.suffix.lower() in suffixes:
+                try:
+                    if leads_away(path):
+                        pass_over_link(path)
+                    elif stat.S_ISREG(path.stat().st_mode):
+                        yield path
+                except OSError as error:
+                    unreadable(error)
 
 
 def search(

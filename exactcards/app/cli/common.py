@@ -56,11 +56,11 @@ def budgeted(command: Callable[..., object]) -> Callable[..., Any]:
 
 
 def outcomes_of(function: str, jobs: Sequence[Mapping[str, object]], workers: int = 1) -> Generator[Any, None, None]:
-    """Yield the result or error of each call of a function under `exactcards.app.reports`, such as "race:report"."""
+    """Yield the result or error of each call of a function, which is named as in "module:function"."""
     from exactcards.runtime.workers import supervisor
 
     with closing(ProgressLine()) as line:
-        yield from supervisor.outcomes(f"exactcards.app.reports.{function}", jobs, workers, line.show)
+        yield from supervisor.outcomes(function, jobs, workers, line.show)
 
 
 def results_of(function: str, jobs: Sequence[Mapping[str, object]], workers: int = 1) -> list[Any]:
@@ -76,4 +76,4 @@ def results_of(function: str, jobs: Sequence[Mapping[str, object]], workers: int
 
 def print_report(module: str, arguments: Mapping[str, object]) -> None:
     """Print what the function `report` of a module under `exactcards.app.reports` returns."""
-    print(*results_of(f"{module}:report", [arguments]))
+    print(*results_of(f"exactcards.app.reports.{module}:report", [arguments]))

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from exactcards.documents.claims.tex_files import Task
     from exactcards.documents.tables.outputs import Output
 
+_PUBLISHING = "exactcards.app.reports.publishing"
+
 
 def _write_all(outputs: list["Output"], errors: list[str]) -> int:
     """Write each stale file that can be written, and return how many were. Failures are added to `errors`."""
@@ -60,7 +62,7 @@ def tables(paths: list[str], checking: bool, models: list[str], jobs: int) -> in
     from exactcards.documents.tables.outputs import difference
 
     files, errors = search(paths or ["tables"], [".toml"])
-    found = results_of("publishing:generated", [{"file": file, "models": models} for file in files], jobs)
+    found = results_of(f"{_PUBLISHING}:generated", [{"file": file, "models": models} for file in files], jobs)
     if all(outputs is None for outputs in found):
         errors.append(f"no table spec is in {', '.join(paths or ['tables'])}; a spec is TOML with [[column]]")
     else:
@@ -104,7 +106,7 @@ def check(paths: list[str], strict: bool, as_json: bool, allow_empty: bool, jobs
     from exactcards.documents.claims.run import check_all
 
     def check_each(tasks: list["Task"]) -> Iterable["Outcome"]:
-        return outcomes_of("publishing:checked", [{"task": task, **options} for task in tasks], jobs)
+        return outcomes_of(f"{_PUBLISHING}:checked", [{"task": task, **options} for task in tasks], jobs)
 
     report, errors = check_all(paths, check_each, strict=strict, may_be_empty=allow_empty)
     if report.claims or report.tables or report.unmarked or report.warnings or not errors:
@@ -126,7 +128,8 @@ def draft(file: str, output: str | None, decimal: str | None) -> None:
     folder = Path(output or "claims.toml").parent
     if output and Path(output).exists():
         raise ExactCardsError(f"{output} exists, so it is left alone; choose another name")
-    (text,) = results_of("publishing:drafted", [{"document": Path(file), "folder": folder, "decimal": decimal}])
+    job = {"document": Path(file), "folder": folder, "decimal": decimal}
+    (text,) = results_of("exactcards.documents.claims.drafting:draft", [job])
     if output:
         write_atomically(Path(output), text.encode())
         print(f"wrote {output}; fill in its queries, then run exactcards check {output}")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from exactcards.app.page import for_the_page
 from exactcards.documents.claims.documents import Document
@@ -15,25 +14,26 @@ from exactcards.runtime.errors import ExactCardsError
 _SUFFIXES = {"markdown": ".md", "html": ".html", "latex": ".tex"}
 
 
-def _verdict(claim: Claim) -> dict[str, Any]:
+def _verdict(claim: Claim) -> dict[str, object]:
     note = for_the_page("; ".join(filter(None, [claim.note, claim.why])))
     facts = {"verdict": claim.verdict, "line": claim.line, "printed": claim.printed, "exact": claim._brief}
     return facts | {"correction": claim.correction, "note": note, "fixed": claim.fixed}
 
 
-def _pieces(text: str, report: Report) -> Iterator[dict[str, Any]]:
+def _pieces(text: str, report: Report) -> Iterator[dict[str, object]]:
     """Yield a text cut into pieces. One that is a number has its verdict, which is "unmarked" if it has no claim."""
     marked = [(claim._span, _verdict(claim)) for claim in report.claims]
     marked += [((figure._at, figure._end), {"verdict": "unmarked"}) for figure in report.unmarked]
     done = 0
     for (start, end), verdict in sorted(marked, key=lambda pair: pair[0]):
         start, end = max(start, done), max(end, done)
-        yield from [{"text": text[done:start]}, {"text": text[start:end], **verdict}]
+        yield {"text": text[done:start]}
+        yield {"text": text[start:end], **verdict}
         done = end
     yield {"text": text[done:]}
 
 
-def reply(text: str, form: str, decimal: str) -> dict[str, Any]:
+def reply(text: str, form: str, decimal: str) -> dict[str, object]:
     """Return what ``exactcards check --fix --why --unmarked`` finds in a text, which is Markdown, HTML or LaTeX."""
     if form not in _SUFFIXES or decimal not in ("", "point", "comma"):
         raise ExactCardsError("choose the kind of text, and its decimal mark, from the menus")

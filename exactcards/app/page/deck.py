@@ -1,11 +1,9 @@
 """A deck list as it was read."""
 
-from typing import Any
-
 from exactcards.cards.lists import read_deck
 
 
-def reply(text: str) -> dict[str, Any]:
+def reply(text: str) -> dict[str, object]:
     """Return the cards of a list, each with its categories, and the parts of the list that are not in the deck."""
     deck = read_deck(text)
     categories = {

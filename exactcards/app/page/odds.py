@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from exactcards.app.page.results import chart_of
 from exactcards.app.reports.common import chance_cells, split_names
@@ -91,7 +91,7 @@ def _joined(groups: list[list[str]], word: str) -> str:
     return f" {word} ".join(map(joined, groups))
 
 
-def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[list[Demand]]) -> dict[str, Any]:
+def reply(text: str, labels: dict[str, str], seen: str, word: str, groups: list[list[Demand]]) -> dict[str, object]:
     """Return the chance that so many cards `seen` meet some groups of demands, which are joined by a `word`."""
     size, cards = sum(read_deck(text).values()), _number(seen, "the number of cards seen")
     if cards > size:

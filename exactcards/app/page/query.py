@@ -1,14 +1,11 @@
 """The value of a query, as the page shows it and as it is copied."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import sympy
 
 from exactcards.app.page.results import chart_of, table_of
 from exactcards.app.reports.common import chance_cells
 from exactcards.app.reports.value import in_format
-from exactcards.app.reports.value_tables import picture_of, tables_of
+from exactcards.app.reports.value_tables import Picture, has_parts, picture_of, tables_of
 from exactcards.exact.digits import as_fraction, decimal, is_real
 from exactcards.exact.exact import is_rational
 from exactcards.exact.formulas import as_latex
@@ -17,7 +14,7 @@ from exactcards.output.render import plain_text
 from exactcards.playing.solving.strategy import Strategy
 from exactcards.questions.guessing import Conjecture
 from exactcards.questions.variables import require_plain
-from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.errors import unless_refused
 from exactcards.runtime.escaping import escape
 from exactcards.runtime.limits import metered
 
@@ -25,13 +22,7 @@ _MOST_POINTS, _MOST_SERIES = 500, 12  # in a chart
 _LONGEST_FRACTION, _LONGEST_FORMULA = 60, 2000  # characters of TeX; a longer one is shown as text
 
 
-def _chart(value: object) -> dict[str, Any] | None:
-    try:
-        picture = picture_of(value)
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return None
+def _chart(picture: Picture) -> dict[str, object] | None:
     if len(picture.series) > _MOST_SERIES or not 1 < sum(map(len, picture.series.values())) <= _MOST_POINTS:
         return None
     chart = chart_of(picture)
@@ -47,7 +38,7 @@ def _in_decimals(value: sympy.Expr) -> str:
     return f"≈ {decimal(value)}" + (f", or {chance_cells(value)[0].text}" if is_a_chance else "")
 
 
-def _single(value: object) -> dict[str, Any]:
+def _single(value: object) -> dict[str, object]:
     """Return a lone number, formula or guess: typeset, and with its decimal or its caveat."""
     tex, note = None, ""
     if isinstance(value, Conjecture):
@@ -59,13 +50,16 @@ def _single(value: object) -> dict[str, Any]:
     return {"value": {"text": plain_text(value), "tex": tex if is_short else None, "note": note}, "markdown": markdown}
 
 
-def reply(text: str) -> dict[str, Any]:
+def reply(text: str) -> dict[str, object]:
     """Return a query's value, with its tables and chart if it has many parts, and as Markdown and LaTeX."""
     with metered():
         value = evaluate(text)
         require_plain(value)
-        found = {"latex": in_format(value, "latex")}
-        if not ((isinstance(value, Mapping) or type(value) in (list, tuple)) and len(value)):
+        found: dict[str, object] = {"latex": in_format(value, "latex")}
+        if not (has_parts(value) and len(value)):
             return found | _single(value)
         tables = [table_of(table) | {"coloured": isinstance(value, Strategy)} for table in tables_of(value, "html")]
-        return found | {"markdown": in_format(value, "markdown"), "tables": tables, "chart": _chart(value)}
+        found |= {"markdown": in_format(value, "markdown"), "tables": tables, "chart": None}
+        with unless_refused():  # not every value has a picture
+            found["chart"] = _chart(picture_of(value))
+        return found

@@ -20,7 +20,7 @@ def _cell(value: object) -> dict[str, str]:
     return found | {"tex": as_latex(value)} if isinstance(value, sympy.Expr) and shown.kind == "formula" else found
 
 
-def table_of(table: Table) -> dict[str, Any]:
+def table_of(table: Table) -> dict[str, object]:
     """Return a table with each cell as its text, its kind, and the TeX of any formula."""
     more, rows = len(table.rows) - _MOST_ROWS, [list(map(_cell, row)) for row in table.rows[:_MOST_ROWS]]
     has_decimals = table.headings[-1] != "decimal" or any(row[-1]["text"] for row in rows)
@@ -33,7 +33,7 @@ def table_of(table: Table) -> dict[str, Any]:
     }
 
 
-def _coordinate(value: Any) -> float:
+def _coordinate(value: sympy.Expr) -> float:
     """Return a number as a float. One that is too large or too small to draw stands at the edge, or at 0."""
     number = max(-_LARGEST, min(_LARGEST, as_fraction(value)))
     return float(number) if abs(number) * _LARGEST >= 1 else 0.0
@@ -43,7 +43,7 @@ def chart_of(picture: Picture) -> dict[str, Any]:
     """Return each series of a picture as points: where each is, its label, and its value as it is to be read out."""
     places = {label: place for place, label in enumerate(picture.order)}
 
-    def point(key: Any, value: Any) -> dict[str, Any]:
+    def point(key: str | sympy.Expr, value: sympy.Expr) -> dict[str, object]:
         x = places[key] if picture.kind == "bars" else _coordinate(key)
         text = chance_cells(value)[0].text if picture.of_chances else decimal(value, 6)
         return {"x": x, "y": _coordinate(value), "label": plain_text(key, 8), "text": text}

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import replace
+
+import sympy
 
 from exactcards.exact.digits import as_fraction, decimal, fixed
 from exactcards.output.render import Cell, Table, bar, render
@@ -29,24 +31,23 @@ def split_names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",") if name.strip()]
 
 
-def chance_cells(chance: Any) -> list[Any]:
+def chance_cells(chance: sympy.Expr) -> list[Cell | sympy.Expr]:
     """Return a probability as a percentage and exactly. Only 0 and 1 show as impossible or certain."""
     percent = chance * 100
     text = decimal(percent, 3) if 0 < percent < 1 else fixed(as_fraction(percent), 2)
     return [Cell(">99.99%" if text == "100.00" and chance != 1 else text + "%", "number"), chance]
 
 
-def chances_side_by_side(chances: Iterable[Any]) -> list[Any]:
+def chances_side_by_side(chances: Iterable[sympy.Expr]) -> list[Cell | sympy.Expr]:
     """Return the cells of a row of probabilities: all the percentages, and then all the fractions."""
     percents, fractions = zip(*map(chance_cells, chances), strict=True)
     return [*percents, *fractions]
 
 
-def with_bars(rows: list[list[Any]], shares: Sequence[Any], headings: list[str], form: str) -> tuple[list[str], Any]:
-    """Return headings and rows with a column of bars after the first two, where the format is text."""
+def with_bars(table: Table, shares: Sequence[sympy.Expr], form: str) -> Table:
+    """Return a table with a column of bars after the first two, where the format is text."""
     if form != "text":
-        return headings, rows
+        return table
     top = max(shares)
-    return [*headings[:2], "", *headings[2:]], [
-        [*r[:2], bar(s, top), *r[2:]] for r, s in zip(rows, shares, strict=True)
-    ]
+    rows = [[*row[:2], bar(share, top), *row[2:]] for row, share in zip(table.rows, shares, strict=True)]
+    return replace(table, headings=[*table.headings[:2], "", *table.headings[2:]], rows=rows)

@@ -1,7 +1,5 @@
 """``exactcards holdem``."""
 
-from typing import Any
-
 import exactcards as ec
 from exactcards.app.reports import common
 from exactcards.output.render import Table
@@ -10,7 +8,7 @@ from exactcards.runtime.limits import metered
 
 def report(hands: list[str], board: list[str], dead: list[str], form: str, plot: str | None) -> str:
     showdown = ec.holdem(*hands, board=board, dead=dead)
-    rows: list[list[Any]] = []
+    rows: list[list[object]] = []
     equities = {}
     with metered():
         for player, hand in enumerate(hands):

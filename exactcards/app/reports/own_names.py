@@ -6,7 +6,6 @@ import traceback
 from functools import cache
 from inspect import ismodule
 from pathlib import Path
-from typing import Any
 
 import sympy
 
@@ -15,9 +14,9 @@ from exactcards.runtime.errors import ExactCardsError, shown
 
 
 @cache
-def own_names(files: tuple[str, ...]) -> dict[str, Any]:
+def own_names(files: tuple[str, ...]) -> dict[str, object]:
     """Return the public names that some Python files define. A worker runs them once, for all its jobs."""
-    names: dict[str, Any] = {}
+    names: dict[str, object] = {}
     for file in files:
         if not Path(file).is_file():
             raise ExactCardsError(f"--with {file}: there is no such file; check the path")
@@ -45,7 +44,7 @@ def own_names(files: tuple[str, ...]) -> dict[str, Any]:
     return names
 
 
-def given_on_command_line(models: tuple[str, ...], decks: list[str]) -> dict[str, Any]:
+def given_on_command_line(models: tuple[str, ...], decks: list[str]) -> dict[str, object]:
     """Return the names from ``--with FILE.py`` and from ``--deck NAME=FILE``."""
     names = dict(own_names(models))
     for binding in decks:

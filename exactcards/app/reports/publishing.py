@@ -1,11 +1,9 @@
-"""What ``exactcards check``, ``draft`` and ``tables`` work out for one file. They write nothing."""
+"""What ``exactcards check`` and ``tables`` work out for one file. They write nothing."""
 
-from pathlib import Path
 from typing import Any
 
 from exactcards.app.reports.own_names import own_names
 from exactcards.documents.claims.checking import check_file
-from exactcards.documents.claims.drafting import draft
 from exactcards.documents.claims.run import Outcome
 from exactcards.documents.claims.setting import Options
 from exactcards.documents.claims.tex_files import Task
@@ -17,10 +15,6 @@ from exactcards.runtime.folders import Found
 
 def checked(task: Task, models: tuple[str, ...], **options: Any) -> Outcome:
     return check_file(task, Options(given_names(own_names(models)), **options))
-
-
-def drafted(document: Path, folder: Path, decimal: str | None) -> str:
-    return draft(document, folder, decimal)
 
 
 def generated(file: Found, models: tuple[str, ...]) -> list[Output] | None:

@@ -45,9 +45,7 @@ def report(
     winners = ec.distribution(game.winner)
     chances = {name: winners[name] for name in weights}
     rows = [[name, decimal_cell(chance, 10), chance] for name, chance in chances.items()]
-    headings, rows = common.with_bars(rows, list(chances.values()), ["group", "chance to win", "exact"], form)
+    table = common.with_bars(Table(["group", "chance to win", "exact"], rows), list(chances.values()), form)
     mean = ec.E(game.draws)
     common.draw(plot, "bars", {"": chances}, title="Chance to win", across="group")
-    return common.written(
-        [Table(headings, rows), Table(["draws", "decimal", "exact"], [["mean", decimal_cell(mean, 10), mean]])], form
-    )
+    return common.written([table, Table(["draws", "decimal", "exact"], [["mean", decimal_cell(mean, 10), mean]])], form)

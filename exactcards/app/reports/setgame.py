@@ -1,6 +1,6 @@
 """``exactcards set``."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import sympy
 
@@ -9,14 +9,15 @@ from exactcards.app.reports import common
 from exactcards.exact import formulas
 from exactcards.exact.exact import whole
 from exactcards.exact.python_source import as_python
+from exactcards.games.setgame.pack import SetPack
 from exactcards.output.render import Table
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import metered
 
 
-def _examples(pack: Any, cards: int, by_phasing: bool, wanted: int) -> dict[str, Any]:
+def _examples(pack: SetPack, cards: int, by_phasing: bool, wanted: int) -> dict[str, Sequence[Sequence[int]]]:
     """Return the first collection with each string, or each string and phasing."""
-    found: dict[str, Any] = {}
+    found: dict[str, Sequence[Sequence[int]]] = {}
     with metered() as gauge, gauge.task("looking for cards to draw"):
         for collection in pack.collections(cards):
             gauge.tick()

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import sympy
 
@@ -22,12 +22,7 @@ from exactcards.runtime.escaping import escape
 from exactcards.runtime.limits import metered
 
 
-@runtime_checkable
-class _NamedTuple(Protocol):
-    def _asdict(self) -> dict[str, object]: ...
-
-
-def _data(value: object) -> Any:
+def _data(value: object) -> object:
     """Return a result as JSON data."""
     if is_real(value):
         return {"exact": plain_text(value), "decimal": decimal(value)}
@@ -37,7 +32,7 @@ def _data(value: object) -> Any:
     if isinstance(value, Conjecture):
         facts = {name: getattr(value, name) for name in ("kind", "start", "fitted", "confirmed")}
         return {"conjecture": value._written(formulas.as_text), **facts}
-    if isinstance(value, _NamedTuple):
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, Mapping):
         return {plain_text(key): _data(item) for key, item in value.items()}
@@ -67,8 +62,7 @@ def in_format(value: object, form: str) -> str:
     """Return the value of a query as ``exactcards eval --format`` prints it."""
     if form == "json":
         return json.dumps(_data(value), ensure_ascii=False)
-    many = isinstance(value, Mapping) or type(value) in (list, tuple)
-    if form == "python" or (form in ("text", "latex") and not many):
+    if form == "python" or (form in ("text", "latex") and not value_tables.has_parts(value)):
         return _line(value, form)
     return written(value_tables.tables_of(value, form), form)
 

@@ -13,12 +13,17 @@ from exactcards.questions.distribution import Distribution, Tail
 from exactcards.runtime.errors import ExactCardsError
 
 
+def has_parts(value: object) -> bool:
+    """Return whether a value is shown as a table. A named tuple is not."""
+    return isinstance(value, Mapping) or type(value) in (list, tuple)
+
+
 def _parts(value: Any) -> dict[str, Any]:
     """Return the items of a mapping by their keys, and those of a list or tuple as "[0]", "[1]" and so on."""
     if isinstance(value, Mapping):
         names = [plain_text(key) for key in value]
         return dict(zip(names if len(set(names)) == len(names) else map(repr, value), value.values(), strict=True))
-    return {f"[{place}]": item for place, item in enumerate(value)} if type(value) in (list, tuple) else {}
+    return {f"[{place}]": item for place, item in enumerate(value)} if has_parts(value) else {}
 
 
 def _all_keys(columns: Mapping[str, Mapping[Any, object]]) -> list[Any]:
@@ -63,14 +68,14 @@ def tables_of(value: object, form: str, title: str = "") -> list[Table]:
     if parts and all(isinstance(part, Mapping) for part in parts.values()):
         nested = parts
     if not nested and not isinstance(value, Mapping):
-        items = parts.values() if type(value) in (list, tuple) else [value]
+        items = parts.values() if has_parts(value) else [value]
         return [Table(["exact", "decimal"], [[item, decimal_cell(item, 15)] for item in items], title)]
     columns = {
         name: part
         for name, part in nested.items()
         if isinstance(part, Mapping) and not any(map(_holds_distribution, part.values()))
     }
-    tables = [Table(table.headings, table.rows, title) for table in [_side_by_side(columns, form)] if columns]
+    tables = [replace(_side_by_side(columns, form), title=title)] if columns else []
     for name in (name for name in nested if name not in columns):
         tables += tables_of(nested[name], form, f"{title} {name}".strip())
     keys = value if isinstance(value, Mapping) else parts

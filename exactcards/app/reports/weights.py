@@ -3,12 +3,11 @@
 import re
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 from exactcards.documents.printed import read
 from exactcards.documents.printed.numerals import Digits
 from exactcards.documents.printed.readings import Point
-from exactcards.exact.exact import amount, from_fraction
+from exactcards.exact.exact import Number, amount, from_fraction
 from exactcards.runtime.csv_input import read_sheet
 from exactcards.runtime.errors import ExactCardsError, located, shown
 from exactcards.runtime.files import read_text
@@ -27,7 +26,7 @@ def _mark_shown(point: Point) -> str | None:
     return {".": "point", ",": "comma"}.get(mark) or {",": "point", ".": "comma"}.get(group)
 
 
-def read_weights(path: Path, decimal: str | None) -> dict[str, list[Any]]:
+def read_weights(path: Path, decimal: str | None) -> dict[str, list[Number]]:
     """Return each group's weights. A number that reads two ways follows the other numbers of the file."""
     text = read_text(path)
     with located(path):
@@ -47,7 +46,7 @@ def read_weights(path: Path, decimal: str | None) -> dict[str, list[Any]]:
             decimal = marks.pop()
         elif decimal is None and not marks and sheet.separator == ",":  # such files come from point locales
             decimal = "point"
-        groups: dict[str, list[Any]] = {}
+        groups: dict[str, list[Number]] = {}
         spellings: dict[str, str] = {}
         for row, ways in zip(sheet.rows, both, strict=True):
             with located(f"line {row.line}"):

@@ -17,7 +17,7 @@ from exactcards.documents.claims.reading.files import DocumentFile
 from exactcards.documents.claims.report import Claim, Figure, Report
 from exactcards.documents.claims.run import Checked
 from exactcards.documents.claims.setting import Options, Setting
-from exactcards.documents.claims.settling import PendingCheck, settle
+from exactcards.documents.claims.settling import settle
 from exactcards.documents.printed import Judgement, judge
 from exactcards.documents.printed.forms import NEAR
 from exactcards.documents.printed.odds import way_of
@@ -133,11 +133,10 @@ class _ClaimFile:
             with located(f"{self._toml.path}:{line}"):
                 per = _per(entry, self._per)
             claim, place = self._placed(line, entry)
-            fault = _fault_in(entry)
-            if problem := claim.note or fault or failure:
+            if problem := claim.note or _fault_in(entry) or failure:
                 yield replace(claim, note=problem)
             else:
-                yield settle(claim, self._pending_check(entry, per, self._figure_at(place, entry)))[0]
+                yield self._settled(claim, entry, per, self._figure_at(place, entry))
 
     def _placed(self, line: int, entry: dict[str, Any]) -> tuple[Claim, Place | None]:
         """Return an unchecked claim at the place of its quote, or with a note if that is not found."""
@@ -165,15 +164,15 @@ class _ClaimFile:
         found = [f for f in near if printed in f.text and place.start < f.end and f.start < place.end]
         return min(found, key=lambda figure: len(figure.text), default=None)
 
-    def _pending_check(self, entry: dict[str, Any], per: int, figure: FigureInText | None) -> PendingCheck:
+    def _settled(self, claim: Claim, entry: dict[str, Any], per: int, figure: FigureInText | None) -> Claim:
         printed = _printed(str(entry["printed"]))
         setting = Setting(self._scope, self._decimal, printed.is_tex, per)
-        return PendingCheck(
-            lambda: Program(entry["query"]).value(self._scope, with_assumptions=True),
-            partial(_judged, entry, printed, setting, figure),
-            setting,
-            [self._settings.get("let", ""), entry["query"]] if self._options.why else None,
-        )
+        program = [self._settings.get("let", ""), entry["query"]] if self._options.why else None
+        decide = partial(_judged, entry, printed, setting, figure)
+        return settle(claim, partial(self._value_of, entry["query"]), decide, setting, program)[0]
+
+    def _value_of(self, query: str) -> object:
+        return Program(query).value(self._scope, with_assumptions=True)
 
     def unclaimed(self, document: DocumentFile) -> Iterator[Figure]:
         """Yield the figures for which no claim has the same digits, and a quote around them if it has a quote."""

@@ -16,6 +16,7 @@ class ClaimInText(NamedTuple):
 
     mark: Mark
     printed: Printed
+    place: int  # in the report
     corrected: str = ""
     edits: Sequence[Edit] = ()
 
@@ -42,5 +43,5 @@ def safe_to_fix(part: Part, claims: list[ClaimInText], decimal: str | None) -> l
             return [claim for claim in claims if claim.edits]
         if not any(claims[place].edits for place in misread):  # some edit spoils another claim
             break
-        claims = [ClaimInText(c.mark, c.printed) if place in misread else c for place, c in enumerate(claims)]
+        claims = [ClaimInText(c.mark, c.printed, c.place) if place in misread else c for place, c in enumerate(claims)]
     return []

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache, partial
-from typing import Any
 
 from exactcards.language import Program, names_changed
 from exactcards.language.methods import GIVE_NOTHING
@@ -32,7 +31,7 @@ class Definitions:
         self.history: list[str] = []
         self._program = lru_cache(256)(_program)  # a comment is read first to learn whether it is a claim
 
-    def value_of(self, query: str) -> Any:
+    def value_of(self, query: str) -> object:
         return self._program(query).value(self.scope, with_assumptions=True)
 
     def is_definition(self, text: str) -> bool:

@@ -17,7 +17,7 @@ from exactcards.documents.claims.reading.markers import FILES, Kind, Mark
 from exactcards.documents.claims.report import Claim, Notice, Report, TiedTable
 from exactcards.documents.claims.run import Checked
 from exactcards.documents.claims.setting import Options, Setting
-from exactcards.documents.claims.settling import PendingCheck, settle
+from exactcards.documents.claims.settling import settle
 from exactcards.documents.claims.tex_files import files_like, named_files
 from exactcards.documents.claims.tied_tables import fresh_table, is_same_table
 from exactcards.documents.printed import Edit
@@ -41,7 +41,6 @@ class _PartChecker:
         self._file, self._part, self._page = file, part, part.page
         self._options, self._definitions, self._take_in = options, definitions, take_in
         self._claims: list[ClaimInText] = []
-        self._place_in_report: dict[Mark, int] = {}
         self.report = Report()
         self.edits: list[Edit] = []
         self.claimed: list[tuple[int, int]] = []  # the stretches of the source that a claim or a table answers for
@@ -111,19 +110,15 @@ class _PartChecker:
         spans = printed.seen.spans
         setting = Setting(definitions.scope, options.decimal, printed.is_tex)
         setting = setting.under_heading(printed.per, mark.text, only_chances=printed.per_is_for_chances)
-        pending = PendingCheck(
-            partial(definitions.value_of, mark.text),
-            partial(printed.judged, setting=setting),
-            setting,
-            [*definitions.history, mark.text] if options.why else None,
-        )
+        compute, decide = partial(definitions.value_of, mark.text), partial(printed.judged, setting=setting)
+        program = [*definitions.history, mark.text] if options.why else None
         span = (spans[0][0], spans[-1][1]) if spans else (mark.start, mark.end)
-        claim, edits = settle(self._new_claim(span, printed.text), pending)
+        claim, edits = settle(self._new_claim(span, printed.text), compute, decide, setting, program)
         to_fix = list(printed.seen.in_source(self._page.source, edits)) if edits and options.fix else []
         # Each character's place is needed no longer, and would take much memory in a long document.
         printed = replace(printed, seen=printed.seen[:0])
-        self._claims.append(ClaimInText(mark, printed, str(claim.correction) if to_fix else "", to_fix))
-        self._place_in_report[mark] = len(self.report.claims)
+        corrected = str(claim.correction) if to_fix else ""
+        self._claims.append(ClaimInText(mark, printed, len(self.report.claims), corrected, to_fix))
         self.report.claims.append(claim)
         self.claimed.append((span[0], mark.end))
 
@@ -145,14 +140,13 @@ class _PartChecker:
     def _fix(self) -> None:
         safe = {claim.mark for claim in safe_to_fix(self._part, self._claims, self._options.decimal)}
         for found in (claim for claim in self._claims if claim.edits):
-            place = self._place_in_report[found.mark]
-            claim = self.report.claims[place]
+            claim = self.report.claims[found.place]
             if found.mark in safe:
                 self.edits += found.edits
-                self.report.claims[place] = replace(claim, fixed=True)
+                self.report.claims[found.place] = replace(claim, fixed=True)
             else:
                 note = f"{claim.note}; with these digits the sentence would read otherwise, so correct it by hand"
-                self.report.claims[place] = replace(claim, note=note)
+                self.report.claims[found.place] = replace(claim, note=note)
 
 
 class Document:

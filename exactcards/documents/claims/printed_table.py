@@ -6,7 +6,7 @@ from exactcards.documents.claims.judging import judgement
 from exactcards.documents.claims.report import Claim, Report
 from exactcards.documents.claims.run import Checked
 from exactcards.documents.claims.setting import Options, Setting
-from exactcards.documents.claims.settling import PendingCheck, settle
+from exactcards.documents.claims.settling import settle
 from exactcards.documents.tables.build import SpecTable
 from exactcards.documents.tables.printed_cells import printed_path
 from exactcards.documents.tables.spec import spec_of
@@ -23,12 +23,9 @@ def check_printed_table(toml: TomlFile, options: Options) -> Checked:
     for line, row, column, text, per in spec_table._printed:
         query = spec.columns[column].query.text
         setting = Setting(spec_table._scopes[row], decimal).under_heading(per, query)
-        pending = PendingCheck(
-            partial(spec_table._value, row, column),
-            partial(judgement, text, setting=setting),
-            setting,
-            [spec.settings.get("let", ""), spec.settings.get("each", ""), query] if options.why else None,
-        )
+        compute, decide = partial(spec_table._value, row, column), partial(judgement, text, setting=setting)
+        program = [spec.settings.get("let", ""), spec.settings.get("each", ""), query] if options.why else None
         erratum = spec_table._labels[row] in spec.columns[column].errata
-        report.claims.append(settle(Claim(file, line, text, "unchecked", erratum=erratum), pending)[0])
+        claim = Claim(file, line, text, "unchecked", erratum=erratum)
+        report.claims.append(settle(claim, compute, decide, setting, program)[0])
     return Checked(toml.path, report)

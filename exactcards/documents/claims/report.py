@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from exactcards.runtime.escaping import escape
 
@@ -164,7 +163,7 @@ class Report:
             [Table(headings, rows, notes=[*map(str, self.warnings), self._summary()])], "html", on_screen=True
         )
 
-    def _data(self) -> dict[str, Any]:
+    def _data(self) -> dict[str, list[dict[str, object]]]:
         return {
             name: [{key: value for key, value in vars(item).items() if key[0] != "_"} for item in getattr(self, name)]
             for name in ("claims", "tables", "unmarked", "warnings")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from exactcards.documents.printed import Judgement, judge
 from exactcards.documents.printed.headings import judge_under_heading
@@ -13,7 +12,7 @@ from exactcards.documents.printed.headings import judge_under_heading
 class Options:
     """What holds for a whole run."""
 
-    names: Mapping[str, Any]
+    names: Mapping[str, object]
     decimal: str | None = None
     fix: bool = False
     unmarked: bool = False
@@ -29,7 +28,7 @@ class Setting:
     any simulation that the number came from.
     """
 
-    scope: Mapping[str, Any]
+    scope: Mapping[str, object]
     decimal: str | None
     is_tex: bool = False
     per: int = 1

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import sympy
 
@@ -19,22 +18,14 @@ from exactcards.runtime.errors import BudgetError, ExactCardsError
 from exactcards.runtime.limits import metered
 from exactcards.runtime.workers.steps import step
 
-
-@dataclass(frozen=True)
-class PendingCheck:
-    """How to get a claim's exact value, and how to `decide` on it. For ``--why``, `program` has the text of
-    the definitions that came before the claim, and last that of its query."""
-
-    compute: Callable[[], Any]
-    decide: Callable[[Any], Judgement]
-    setting: Setting
-    program: list[str] | None = None
+Compute = Callable[[], object]  # gives a claim's exact value
+Decide = Callable[[object], Judgement]  # gives the verdict for such a value
 
 
-def _settled(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | None, Any]:
+def _settled(claim: Claim, compute: Compute, decide: Decide) -> tuple[Claim, list[Edit] | None, sympy.Expr | None]:
     try:
         with metered():
-            value = pending.compute()
+            value = compute()
             if isinstance(value, Conjecture) and (formula := value._as_formula()) is not None:
                 value = formula
             if isinstance(value, sympy.Expr):
@@ -42,7 +33,7 @@ def _settled(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | N
                 if is_real(value) and not value.is_Integer:
                     brief += f" = {decimal(value, 10)}"
                 claim = replace(claim, exact=plain_text(value), _brief=brief)
-            found = pending.decide(value)
+            found = decide(value)
     except ExactCardsError as error:
         return replace(claim, verdict="unchecked", note=str(error)), None, None
     correction = apply_edits(claim.printed, found.edits) if found.edits else found.instead
@@ -50,14 +41,23 @@ def _settled(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | N
     return claim, found.edits, value if is_real(value) else None
 
 
-def settle(claim: Claim, pending: PendingCheck) -> tuple[Claim, list[Edit] | None]:
-    """Return a claim with its verdict, and the edits that correct it. A query that fails leaves it unchecked."""
+def settle(
+    claim: Claim,
+    compute: Compute,
+    decide: Decide,
+    setting: Setting,
+    program: list[str] | None,
+) -> tuple[Claim, list[Edit] | None]:
+    """Return a claim with its verdict, and the edits that correct it. A query that fails leaves it unchecked.
+
+    For ``--why``, `program` has the text of the definitions that came before the claim, and last that of its query.
+    """
     try:
-        claim, edits, number = step(partial(_settled, claim, pending), keep_result=True)
+        claim, edits, number = step(partial(_settled, claim, compute, decide), keep_result=True)
     except BudgetError as error:
         return replace(claim, verdict="unchecked", note=str(error)), None
-    if pending.program and claim.verdict == "wrong" and number is not None:
+    if program and claim.verdict == "wrong" and number is not None:
         with suppress(BudgetError):  # the search has a budget of its own, so that it cannot cost the verdict
-            search = partial(likely_slip, claim, number, pending.program, pending.setting)
+            search = partial(likely_slip, claim, number, program, setting)
             claim = replace(claim, why=step(search, keep_result=True))
     return claim, edits

@@ -27,7 +27,7 @@ class Variant(NamedTuple):
     """A value that a slip gives, with words that finish the sentence "This is the value ..."."""
 
     words: str
-    value: Any
+    value: object
 
 
 Attempt = Callable[[], Variant]
@@ -59,7 +59,7 @@ def _changed(node: ast.AST, **fields: object) -> Iterator[None]:
         vars(node).update(before)
 
 
-def _slips_in(node: ast.AST) -> Iterator[tuple[str, dict[str, Any]]]:
+def _slips_in(node: ast.AST) -> Iterator[tuple[str, dict[str, object]]]:
     """Yield the slips that can be made in one node of a query: words for each, and the node's new fields."""
     if isinstance(node, ast.Compare):
         for place, sign in enumerate(type(op) for op in node.ops):
@@ -86,7 +86,7 @@ def _slips_in(node: ast.AST) -> Iterator[tuple[str, dict[str, Any]]]:
                     yield f"with {other_count} cards for the {count} of .then", {"args": [ast.Constant(other_count)]}
 
 
-def _with_counts(deck: Any, count: Callable[[Any, Any], Any]) -> dict[Any, Any]:
+def _with_counts(deck: Any, count: Callable[[Any, int], int]) -> dict[Any, Any]:
     """Return a deck in which each card has another count, worked out from its name and its present one."""
     cards = read_deck(deck) if isinstance(deck, str) else deck
     if isinstance(cards, DeckList):
@@ -100,19 +100,19 @@ class _OtherRules:
     def __init__(self) -> None:
         self.words = ""
 
-    def hand_size(self, change: int) -> dict[str, Any]:
-        def deal(deck: object, size: int, *more: int, **options: object) -> Any:
+    def hand_size(self, change: int) -> dict[str, object]:
+        def deal(deck: object, size: int, *more: int, **options: object) -> object:
             self.words = f"with {size + change} cards, not {size}"
             return look_up("deal")(deck, size + change, *more, **options)
 
-        def turn(*deck: object, size: int = 5, **options: object) -> Any:
+        def turn(*deck: object, size: int = 5, **options: object) -> object:
             self.words = f"with {size + change} cards, not {size}"
             return look_up("dominion").turn(*deck, size=size + change, **options)
 
         return {"deal": deal, "turn_": turn}
 
-    def deck_size(self, change: int) -> dict[str, Any]:
-        def deal(deck: object, *sizes: int, **options: object) -> Any:
+    def deck_size(self, change: int) -> dict[str, object]:
+        def deal(deck: object, *sizes: int, **options: object) -> object:
             cards = _with_counts(deck, lambda _, copies: copies)
             filler, size = max(cards, key=cards.__getitem__), sum(cards.values())
             self.words = f"with a deck of {size + change} cards, not {size}"
@@ -120,10 +120,10 @@ class _OtherRules:
 
         return {"deal": deal}
 
-    def replacement(self) -> dict[str, Any]:
+    def replacement(self) -> dict[str, object]:
         self.words = "when cards are drawn with replacement"
 
-        def deal(deck: object, *sizes: int, **options: object) -> Any:
+        def deal(deck: object, *sizes: int, **options: object) -> object:
             return look_up("deal")(_with_counts(deck, lambda _, copies: copies * _ENDLESS), *sizes, **options)
 
         return {
@@ -140,7 +140,7 @@ def _by_text(words: str, text: str, scope: Mapping[str, object]) -> Variant:
     return Variant(words, Program(text).value(scope))
 
 
-def _by_rules(change: Callable[[_OtherRules], dict[str, Any]], text: str, scope: Mapping[str, object]) -> Variant:
+def _by_rules(change: Callable[[_OtherRules], dict[str, object]], text: str, scope: Mapping[str, object]) -> Variant:
     rules = _OtherRules()
     # Only a plain name can be given another meaning in a scope, so dominion.turn is called as turn_.
     names = {**scope, "turn_": look_up("dominion").turn, **change(rules)}

@@ -224,11 +224,6 @@ class Quotient:
         top, bottom = self._part("top"), self._part("bottom")
         return top < bottom and top.gcd(bottom) == 1
 
-    @property
-    def significant(self) -> str:
-        """The digits of the fraction in its lowest terms."""
-        return f"{abs(self.value.p)}{self.value.q}"
-
     def _part(self, name: str) -> fmpz:
         if self.match.re is REPEATING and name != "whole":
             once, period = self.match["once"], re.sub("[^0-9]", "", self.match["period"])

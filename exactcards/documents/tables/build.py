@@ -46,7 +46,7 @@ class SpecTable(Shown):
 
     def __init__(self, spec: Spec, names: Mapping[str, object] | None) -> None:
         self._spec, settings = spec, spec.settings
-        self._values: dict[tuple[int, int], Any] = {}
+        self._values: dict[tuple[int, int], object] = {}
         scope = given_names(names) | spec.toml.decks()
         with located(spec.path):
             define(settings.get("let", ""), scope, "let")
@@ -67,7 +67,7 @@ class SpecTable(Shown):
         where = f"{self._spec.path}:{self._spec.columns[column].line}"
         return f"{where}: row {shown(self._scopes[row][_ROW])}" if "rows" in self._spec.settings else where
 
-    def _value(self, row: int, column: int) -> Any:
+    def _value(self, row: int, column: int) -> object:
         if (row, column) not in self._values:
             with located(self._place(row, column)):
                 self._values[row, column] = self._spec.columns[column].query.value(self._scopes[row])

@@ -44,7 +44,7 @@ class Spec:
         return self.toml.path
 
 
-def row_value(value: object) -> Any:
+def row_value(value: object) -> object:
     """Return a TOML value as a query holds it."""
     if isinstance(value, list):
         return [row_value(item) for item in value]

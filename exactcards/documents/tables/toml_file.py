@@ -20,7 +20,7 @@ _COMMON = {"format": int, "title": str, "source": str, "let": str, "decks": dict
 _TYPE_NAMES = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list", dict: "a table"}
 
 
-def checked(data: Any, keys: Mapping[str, Any], required: tuple[str, ...] = ()) -> dict[str, Any]:
+def _checked(data: object, keys: Mapping[str, Any], required: tuple[str, ...] = ()) -> dict[str, Any]:
     """Return a TOML table, or raise at a key that is misspelt, missing or of the wrong type."""
     if not isinstance(data, dict):
         raise ExactCardsError(f"{shown(data)} should be a table of keys")
@@ -46,7 +46,7 @@ class TomlFile:
     data: dict[str, Any]
     kind: str
 
-    def settings(self, keys: Mapping[str, object], required: tuple[str, ...] = ()) -> dict[str, Any]:
+    def settings(self, keys: Mapping[str, object]) -> dict[str, Any]:
         """Return the top-level keys, checked."""
         with located(self.path):
             if self.data.get("format", FORMAT) != FORMAT:
@@ -56,7 +56,7 @@ class TomlFile:
                 )
             if self.data.get("decimal", "point") not in ("point", "comma"):
                 raise ExactCardsError(f'decimal must be "point" or "comma", not {shown(self.data["decimal"])}')
-            return checked(self.data, {**_COMMON, self.kind: list, **keys}, required)
+            return _checked(self.data, {**_COMMON, self.kind: list, **keys})
 
     def entries(self, keys: Mapping[str, object], required: tuple[str, ...]) -> list[tuple[int, dict[str, Any]]]:
         """Return each ``[[column]]`` or ``[[claim]]``, checked, with its line."""
@@ -66,7 +66,7 @@ class TomlFile:
         found = list(zip(lines if len(lines) == len(entries) else [1] * len(entries), entries, strict=True))
         for line, entry in found:
             with located(f"{self.path}:{line}"):
-                checked(entry, keys, required)
+                _checked(entry, keys, required)
         return found
 
     def decks(self) -> dict[str, Any]:

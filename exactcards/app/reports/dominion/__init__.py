@@ -11,6 +11,7 @@ from exactcards.app.reports.dominion import matches, solitaire
 from exactcards.games.dominion.decklist import is_opening
 from exactcards.games.dominion.order import asks_for_best
 from exactcards.language import evaluate
+from exactcards.output.render import Table
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import read_text
 
@@ -24,7 +25,7 @@ def _rules(text: str | None) -> list[Any]:
     return [tuple(map(str.strip, rule.split(":"))) for rule in common.split_names(text or "")]
 
 
-def _match(decks: list[Any], turns: int, against: str, rules: dict[str, Any], plot: str | None) -> list[Any]:
+def _match(decks: list[str], turns: int, against: str, rules: dict[str, Any], plot: str | None) -> list[Table]:
     if len(decks) > 2:
         raise ExactCardsError("a match has two players; give one deck for both, or one for each")
     games = {

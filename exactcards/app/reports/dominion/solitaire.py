@@ -9,7 +9,7 @@ from exactcards.output.render import Table, bar, decimal_cell
 from exactcards.runtime.errors import ExactCardsError, shown
 
 
-def _side_by_side(columns: dict[str, dict[str, Any]], notes: list[str], form: str) -> Any:
+def _side_by_side(columns: dict[str, dict[str, Any]], notes: list[str], form: str) -> Table:
     """Return a table with a decimal and an exact column for each name. Rows whose label has "mean" are no chances."""
     rows = []
     with_bars = form == "text" and len(columns) == 1
@@ -23,7 +23,9 @@ def _side_by_side(columns: dict[str, dict[str, Any]], notes: list[str], form: st
     return Table(["quantity", *headings, *[""] * with_bars], rows, notes=notes)
 
 
-def one_turn(decks: dict[str, Any], play: Any, size: int, form: str, plot: str | None) -> list[Any]:
+def one_turn(
+    decks: dict[str, str], play: list[str] | str | None, size: int, form: str, plot: str | None
+) -> list[Table]:
     """Return the coins of each deck. Best play is shown beside the default rules, with what those lose."""
     usual = {
         name: ec.dominion.turn(deck, play=None if play == "best" else play, size=size) for name, deck in decks.items()
@@ -49,7 +51,7 @@ def one_turn(decks: dict[str, Any], play: Any, size: int, form: str, plot: str |
     return [_side_by_side(columns, notes, form)]
 
 
-def openings(names: list[str], play: Any, form: str, plot: str | None) -> list[Any]:
+def openings(names: list[str], play: list[str] | str | None, form: str, plot: str | None) -> list[Table]:
     games = {name: ec.dominion.opening(name, play=play) for name in names}
     columns, best = {}, {}
     for name, game in games.items():
@@ -66,7 +68,7 @@ def openings(names: list[str], play: Any, form: str, plot: str | None) -> list[A
 
 def by_turn(
     games: dict[str, Any], opened: list[str], turns: int, goal: str | None, form: str, plot: str | None
-) -> list[Any]:
+) -> list[Table]:
     """Return a table by turn for each game. `opened` names those whose decks are as they stand after turn 2."""
     count, _, card = (goal or "1 Province").strip().partition(" ")
     if not count.isdecimal() or not card:
@@ -78,9 +80,9 @@ def by_turn(
         cells = {turn: common.chance_cells(chance) for turn, chance in reached.items()}
         rows = [[turn, decimal_cell(mean), cells[turn][0], mean, cells[turn][1]] for turn, mean in means.items()]
         headings = ["turn", "mean coins", f"has {count} {card}", "mean coins, exact", f"has {count} {card}, exact"]
-        headings, rows = common.with_bars(rows, list(means.values()), headings, form)
         notes = [f"Turn 1 here is turn 3 of the game, since {name} is already bought."] * (name in opened)
-        tables.append(Table(headings, rows, name, notes + how_played({name: game})))
+        table = Table(headings, rows, name, notes + how_played({name: game}))
+        tables.append(common.with_bars(table, list(means.values()), form))
         curves[f"{name} (turn 1 is its turn 3)" if name in opened else name] = reached if goal else means
     title, up = (f"Owning {goal}", "probability") if goal else ("Mean coins", "coins")
     common.draw(plot, "curves", curves, title=title, across="turn", up=up, percent=bool(goal))

@@ -56,10 +56,6 @@ class Tables:
         self._all: list[_Table] = []
         self._headings: list[tuple[int, int, Heading]] = []  # with the start and end of each cell
 
-    @property
-    def inside(self) -> bool:
-        return bool(self._open)
-
     def begin(self, at: int) -> None:
         self._open.append(_Table(at))
         self._all.append(self._open[-1])

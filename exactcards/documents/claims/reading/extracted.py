@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from xml.etree.ElementTree import Element
 
 from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.files import read_bytes
@@ -23,18 +23,18 @@ def _pdf_pages(data: bytes) -> list[str]:
     return [page.extract_text().translate(_LIGATURES) for page in PdfReader(io.BytesIO(data)).pages]
 
 
-def _name(element: Any) -> str:
+def _name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def _has(element: Any, name: str, value: str | None = None) -> bool:
+def _has(element: Element, name: str, value: str | None = None) -> bool:
     """Return whether the properties of a run or a fraction, which come first in it, hold a setting."""
     settings = [setting for part in element if _name(part).endswith("Pr") for setting in part if _name(setting) == name]
     values = [next(iter(setting.attrib.values()), "true") for setting in settings]
     return value in values if value else any(found not in ("0", "false") for found in values)
 
 
-def _word_text(element: Any) -> str:
+def _word_text(element: Element) -> str:
     """Return what a piece of a Word file shows, with tracked changes accepted."""
     name = _name(element)
     if name == "t":

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from exactcards.documents.printed import Edit
 from exactcards.runtime.errors import ExactCardsError
@@ -14,7 +13,7 @@ _ONE_CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\
 _Path = tuple[str | int, ...]
 
 
-class _Object(list[tuple[str, Any]]):
+class _Object(list[tuple[str, object]]):
     """A JSON object, as its pairs in the order of the file."""
 
 
