@@ -3,19 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
-from math import lcm
-from typing import Any
 
 from exactcards.engine.counting.clocks import Clocks, Polynomial, merge, subsets
 from exactcards.exact.exact import Number, is_rational
-from exactcards.exact.field import Scalar, divide, scalar
 from exactcards.games.lottery.model import LotteryModel
 from exactcards.games.lottery.rules import LotteryRules
 from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.substitution import rewrite, substitute
 from exactcards.questions.terms import Node, Term
-from exactcards.runtime.limits import meter
 
 _SHARED_TERMS = 5000  # up to this size, one question about an entrant pays for the whole row
 
@@ -60,21 +56,7 @@ class LotteryByClocks(LotteryModel):
         chances = {value: clocks.integral(density) for value, density in densities.items()}
         return Law(chances | {otherwise: 1 - sum(chances.values())})
 
-    def mean_shortcut(self, x: Term) -> Scalar | None:
-        """Return the mean of a rational prize for one entrant's place, which is a single integral."""
-        position, *others = terms.leaves(x)
-        if others or position.key[0] != "position":
-            return None
-        prizes: list[Number] = [substitute(x, {position: place + 1}) for place in range(len(self.names))]
-        if not all(map(is_rational, prizes)):
-            return None
-        scale = lcm(*(prize.denominator for prize in prizes))
-        with meter().task(*self.task):
-            clocks, densities, last = self._densities(x, position)
-            paid = sum((part * int((prize - last) * scale) for prize, part in densities.items()), clocks.zero)
-            return scalar(last) + divide(clocks.integral(paid), scale)
-
-    def _densities(self, question: Term, position: Term) -> tuple[Clocks, dict[Any, Polynomial], Any]:
+    def _densities(self, question: Term, position: Term) -> tuple[Clocks, dict[Node, Polynomial], Node]:
         """Return a density for each value of a question about one entrant, but for one value that takes the rest.
 
         An entrant is in place j + 1 if its clock rings when j others have rung.
@@ -87,17 +69,17 @@ class LotteryByClocks(LotteryModel):
         clocks = Clocks(kinds, subsets(kinds, depth))
         if not depth:
             return clocks, {}, values[entrant]
-        waiting = clocks.waiting(weight) if weight != 0 else clocks.one
-        densities: dict[Any, Polynomial] = {}
+        undrawn = clocks.undrawn(weight)
+        densities: dict[Node, Polynomial] = {}
         others = clocks.exactly(_kinds(self.weights[:entrant] + self.weights[entrant + 1 :]), depth)
         for value, chance in zip(values, others, strict=False):
             if value != values[-1] and weight != 0:
-                merge(densities, value, clocks.ringing(weight, chance))
+                merge(densities, value, clocks.ending(undrawn) * chance)
         if told_apart > self.picks:
             for ahead, density in enumerate(self._passed_over(clocks, entrant)):
                 place = self.picks + entrant - ahead
                 if ahead <= entrant and place < count and values[place] != values[-1]:
-                    merge(densities, values[place], waiting * density)
+                    merge(densities, values[place], undrawn * density)
         return clocks, densities, values[-1]
 
     def _passed_over(self, clocks: Clocks, entrant: int) -> list[Polynomial]:

@@ -7,7 +7,8 @@ race has states, and usually far fewer, so it applies to every race.
 
 from collections import defaultdict
 from math import perm, prod
-from typing import Any, cast
+from operator import length_hint
+from typing import cast
 
 from exactcards.engine.counting.clocks import Clocks, Polynomial, merge, pooled, subsets
 from exactcards.exact.exact import is_rational
@@ -23,6 +24,8 @@ from exactcards.questions.terms import Node, Term
 from exactcards.runtime.limits import meter
 from exactcards.runtime.method import by_graph
 
+AnyClocks = Clocks | RepeatClocks
+
 _SHARED_TERMS = 20_000  # up to this size, one question about a quantity pays for its whole law
 
 
@@ -34,7 +37,7 @@ class RaceByClocks(RaceModel):
         self._terms = prod(subsets(group.kinds, group.need) for group in setup.groups)
         self._kinds = pooled([group.kinds for group in setup.groups])
 
-    def _clocks(self, counting: bool) -> Any:
+    def _clocks(self, counting: bool) -> AnyClocks:
         """Return the clocks for a question, which involve the blanks only if it counts draws."""
         if self.setup.repeats:
             return RepeatClocks(self.setup)
@@ -45,20 +48,20 @@ class RaceByClocks(RaceModel):
             return Clocks(kinds, self._terms)
         return Clocks(kinds, self._terms * subsets(blanks, sum(blanks.values())), self.draws.high or 0)
 
-    def _factors(self, clocks: Any, group: Group, apart: bool, marking: bool) -> tuple[Any, Polynomial]:
-        """Return a group's chances of being short (by count, if `apart`) and the density of its win."""
-        if apart or marking or self.setup.repeats:
-            table = clocks.exactly(group.kinds, group.need)
-            short = sum(table, clocks.zero)
+    def _factors(
+        self, clocks: AnyClocks, group: Group, by_count: bool, marking: bool
+    ) -> tuple[list[tuple[int, Polynomial]], Polynomial]:
+        """Return a group's chances of being short, `by_count` or all under the count 0, and the density of its win."""
+        table = clocks.exactly(group.kinds, group.need)
+        if isinstance(clocks, RepeatClocks):
+            wins = clocks.last_hit(group.kinds, group.need)
         else:
-            table, short = [], clocks.short_of(group.kinds, group.need)
-        wins = clocks.last_hit(group.kinds, group.need) if self.setup.repeats else clocks.ending(short)
-        if marking:
-            table = [clocks.marked(chance, j) for j, chance in enumerate(table)]
-            short, wins = sum(table, clocks.zero), clocks.marked(wins, group.need)
-        return list(enumerate(table)) if apart else [(0, short)], wins
+            wins = clocks.ending(sum(table))
+            if marking:
+                table, wins = clocks.marked(table), wins * clocks.marker**group.need
+        return list(enumerate(table)) if by_count else [(0, sum(table))], wins
 
-    def _densities(self, question: Node, *, timed: bool = False) -> tuple[Any, dict[Node, Polynomial]]:
+    def _densities(self, question: Node, *, timed: bool = False) -> tuple[AnyClocks, dict[Node, Polynomial]]:
         """Return the density of the race's end for each remainder. With replacement, `draws` stays open."""
         asked = terms.leaves(question)
         clocks = self._clocks(timed or self.draws in asked)
@@ -74,7 +77,7 @@ class RaceByClocks(RaceModel):
             after: dict[Node, Polynomial] = {}
             for before, into in ((won, after), ({} if group is last else going, still)):
                 for remainder, density in before.items():
-                    gauge.states(len(into) * len(density) // 10, "terms")
+                    gauge.states(len(into) * length_hint(density) // 10, "terms")
                     options: dict[Node, Polynomial] = {}
                     for count, chance in losing:
                         merge(options, fold(remainder, (count,)) if drawn in asked else remainder, chance)
@@ -83,15 +86,13 @@ class RaceByClocks(RaceModel):
             for remainder, chance in going.items():
                 merge(after, substitute(remainder, {self.winner: group.name, drawn: group.need}), chance * wins)
             going, won = still, after
-        return clocks, self._count_draws(clocks, won) if marking else won
+        return clocks, self._count_draws(clocks, won) if marking and isinstance(clocks, Clocks) else won
 
     def _count_draws(self, clocks: Clocks, densities: dict[Node, Polynomial]) -> dict[Node, Polynomial]:
-        table = clocks.exactly(self.setup.blanks, sum(self.setup.blanks.values()) + 1)
-        blanks = sum((clocks.marked(chance, j) for j, chance in enumerate(table)), clocks.zero)
+        blanks = sum(clocks.marked(clocks.exactly(self.setup.blanks, sum(self.setup.blanks.values()) + 1)))
         counted: dict[Node, Polynomial] = {}
         for remainder, density in densities.items():
-            for draws, part in clocks.by_mark(density * blanks).items():
-                meter().tick()
+            for draws, part in enumerate(clocks.by_mark(density * blanks)):
                 merge(counted, substitute(remainder, {self.draws: draws}), part)
         return counted
 
@@ -107,11 +108,11 @@ class RaceByClocks(RaceModel):
         if len(asked) == 1 and question is not asked[0] and not self.is_running_total(asked[0]) and self._is_small():
             return self.through_part(question)
         clocks, densities = self._densities(question)
-        if not self.setup.replace:
+        if isinstance(clocks, Clocks) and not self.setup.replace:
             return Law(clocks.chances(densities))
         return Law(gather(pair for item in densities.items() for pair in self._by_draws(clocks, *item)))
 
-    def _early_ends(self, clocks: Any, remainder: Node, density: Polynomial) -> list[Scalar]:
+    def _early_ends(self, clocks: AnyClocks, remainder: Node, density: Polynomial) -> list[Scalar]:
         """Return the chance of ending at draw 1, 2, ... with replacement, for as long as a remainder tells them apart.
 
         Draws come at the total rate W. So the term t^m exp(-k t) ends at draw n + 1 with chance
@@ -131,13 +132,13 @@ class RaceByClocks(RaceModel):
             found.append(divide(weight, rate ** (n + 1)))
         return found
 
-    def _by_draws(self, clocks: Any, remainder: Node, density: Polynomial) -> list[tuple[Node, Scalar]]:
+    def _by_draws(self, clocks: AnyClocks, remainder: Node, density: Polynomial) -> list[tuple[Node, Scalar]]:
         """Return the values of a remainder that may depend on the draws with replacement, and their chances."""
         early = self._early_ends(clocks, remainder, density)
         chances = [*early, clocks.integral(density) - add_up(early)]
         return [(substitute(remainder, {self.draws: n}), chance) for n, chance in enumerate(chances, 1)]
 
-    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+    def moments(self, x: Node, by: Node, order: int) -> dict[Node, Moments]:
         constant, items = terms.summands(x)
         factor = dict(items).get(self.draws)
         if not self.setup.replace or factor is None:
