@@ -233,3 +233,10 @@ def test_an_event_that_more_cards_may_undo_is_told_from_one_that_they_cannot(sto
     by_shortcut = distribution((hand.size, hand.count("b")))
     with method("graph"):
         assert distribution((hand.size, hand.count("b"))) == by_shortcut
+
+
+def test_a_large_hand_of_two_kinds_needs_few_states():
+    at_least = sum(comb(4000, k) * comb(6000, 1000 - k) for k in range(400, 1001))
+    with budget(states=10_000):
+        chance = P(deal({"a": 4000, "other": 6000}, 1000).count("a") >= 400)
+    assert chance * comb(10_000, 1000) == at_least

@@ -7,18 +7,16 @@ is through, and counts with the same remainder merge. So an event over thirteen 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
-from math import comb, gcd, prod
+from math import prod
 from operator import mul
 from typing import Any, TypeAlias
-
-from flint import fmpz_poly
 
 from exactcards.cards.deck import Deck
 from exactcards.cards.pile import splits
 from exactcards.engine.counting.packing import Packing
 from exactcards.exact.exact import Number, exact
 from exactcards.exact.field import Scalar, add_up, choose, divide, int_or_scalar
-from exactcards.games.deal.draws import Call, Draw, Shape, Total, lump
+from exactcards.games.deal.draws import Call, Draw, Shape, lump
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather, settled_from
 from exactcards.questions.substitution import Substituter
@@ -50,34 +48,6 @@ def hands_told_apart(quantities: Sequence[Term], apart: Sequence[Draw] = ()) -> 
         hands[draw if apart else tuple(view.get(draw) for view in views)].append(draw)
     sizes = [sum(draw.fixed_size for draw in hand) for hand in hands.values()]
     return sizes, [[view.get(hand[0]) for hand in hands.values()] for view in views]
-
-
-def single_total(deck: Deck, quantity: Term) -> Law | None:
-    """Return the law of one total over one hand, as a coefficient of the product of (1 + t x^value)^copies.
-
-    This applies to a lone total, if its values are close enough together for a dense polynomial.
-    """
-    if quantity.op != "leaf" or type(quantity.key) is not Total:
-        return None
-    sizes, (views,) = hands_told_apart([quantity])
-    if len(sizes) > 1 or deck.symbolic:
-        return None
-    size, kinds = sizes[0], Counter[int]()
-    for value, count in zip(views[0], deck.counts, strict=True):
-        kinds[value] += count
-    least = min(kinds)
-    step = gcd(*(value - least for value in kinds)) or 1
-    stride = size * ((max(kinds) - least) // step) + 1  # t is x to this power
-    if (size + 1) * stride > min(meter().limits.states, 20 * comb(len(kinds) + size, size)):
-        return None
-    all_deals = deals(deck.size, sizes)  # first, since it refuses numbers that are too large
-    product = fmpz_poly([1])
-    for value, count in kinds.items():
-        meter().tick()
-        factor = fmpz_poly([comb(count, taken) for taken in range(min(count, size) + 1)])
-        product = product.mul_low(factor.inflate(stride + (value - least) // step), (size + 1) * stride)
-    ways = product.right_shift(size * stride).coeffs()
-    return Law({least * size + step * i: w for i, w in enumerate(ways) if w}, all_deals)
 
 
 @cache

@@ -87,7 +87,7 @@ class DealModel(ProcessModel):
         if is_by_ranks:
             return by_ranks.fold_ranks(deck, question)
         if is_plain:
-            return by_kinds.single_total(deck, question) or by_kinds.fold_kinds(deck, question)
+            return by_kinds.fold_kinds(deck, question)
         if deck.symbolic:
             return None
         found = as_plain_deals.by_last_card(deck, question, calls)

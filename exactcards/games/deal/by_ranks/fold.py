@@ -10,7 +10,7 @@ from exactcards.exact.field import Scalar, divide
 from exactcards.games.deal.by_kinds import deals
 from exactcards.games.deal.by_ranks import poker
 from exactcards.games.deal.by_ranks.grid import Grid, is_poker
-from exactcards.games.deal.by_ranks.suits import Counts, Postponed, SuitTallies
+from exactcards.games.deal.by_ranks.suits import Counts, SuitTallies
 from exactcards.games.deal.draws import Total
 from exactcards.questions import terms
 from exactcards.questions.model import Law, gather
@@ -85,7 +85,7 @@ class _Rank:
         return remainder, tuple(tallies)
 
 
-def _through_the_ranks(grid: Grid, suits: SuitTallies | Postponed) -> dict[_State, dict[int, int]]:
+def _through_the_ranks(grid: Grid, suits: SuitTallies) -> dict[_State, dict[int, int]]:
     """Return the ways to fill the hands, by the state of the question and then by that of the suits."""
     gauge = meter()
     start = grid.question, (0,) * len(grid.by_ranks) + (poker.RankTally(),) * len(grid.poker_hands)
@@ -107,19 +107,6 @@ def _through_the_ranks(grid: Grid, suits: SuitTallies | Postponed) -> dict[_Stat
     return states
 
 
-def _full_hands(grid: Grid, tallies: SuitTallies) -> dict[Node, Counter[int]]:
-    """Return the ways to fill the hands, by what is left of the question and by a state of `tallies`."""
-    # A straight flush depends on the order of the ranks, so with a poker hand the suits cannot wait.
-    suits = tallies if grid.poker_hands else Postponed(tallies)
-    found: dict[Node, Counter[int]] = defaultdict(Counter)
-    for (remainder, _), by_suits in _through_the_ranks(grid, suits).items():
-        meter().tick()
-        for number, ways in by_suits.items():
-            for state, more in suits.states(number).items():
-                found[remainder][state] += ways * more
-    return found
-
-
 def fold_ranks(deck: Deck, question: Term) -> Law:
     """Return the law of a question about fair hands of fixed sizes from a pack."""
     grid, gauge = Grid(deck, question), meter()
@@ -127,13 +114,13 @@ def fold_ranks(deck: Deck, question: Term) -> Law:
     tallies = SuitTallies(grid)
 
     @cache
-    def law_given(state: int, parts: Node) -> dict[Any, Scalar]:
+    def law_given(state: int, parts: Node) -> dict[Node, Scalar]:
         arrangements = tallies.values(state)
         found = Counter(substitute(parts, dict(zip(tallies.leaves, values, strict=True))) for values in arrangements)
         return {values: divide(times, len(arrangements)) for values, times in found.items()}
 
     answers = []
-    for remainder, by_state in _full_hands(grid, tallies).items():
+    for (remainder, _), by_state in _through_the_ranks(grid, tallies).items():
         gauge.tick()
         parts, fill = split(remainder, tallies.leaves)
         weighted = (

@@ -131,10 +131,6 @@ class SuitTallies:
         """Return whether the hands have all their cards in a state."""
         return not any(self._states[number].free)
 
-    def states(self, number: int) -> dict[int, int]:
-        """Return what `Postponed.states` does. Here a state stands only for itself."""
-        return {number: 1}
-
     def values(self, number: int) -> list[tuple[int, ...]]:
         """Return the values of `leaves` for each of the equally likely arrangements that a state stands for."""
         suits = self._states[number].suits
@@ -151,45 +147,3 @@ class SuitTallies:
         for count, by_sort in enumerate(product(*orders)):
             meter().states(count)
             yield dict(zip(numbers, (sums for order in by_sort for sums in order), strict=True))
-
-
-class Postponed:
-    """Stands in for `SuitTallies` while the ranks go by, and leaves the suits until the end.
-
-    A state here is the places still free, and how many ranks of each look were dealt in each way. In cribbage, "a
-    jack and a pair in the hand, and two other ranks" is one state. Its suits are dealt once, whatever those ranks are.
-    """
-
-    def __init__(self, tallies: SuitTallies) -> None:
-        self._tallies, self.first_alike = tallies, tallies.first_alike
-        self._dealt: list[tuple[tuple[int, Counts], ...]] = [()]
-        self._numbers = {self._dealt[0]: 0}
-        self.moves, self._reached = cache(self._moves), cache(self._reached_by)
-
-    def _reached_by(self, dealt: tuple[tuple[int, Counts], ...]) -> dict[int, int]:
-        """Return the ways to reach each state of the suits' tallies, by dealing some ranks in given numbers."""
-        if not dealt:
-            return {0: 1}
-        (place, wanted), reached = dealt[-1], Counter[int]()
-        for state, ways in self._reached(dealt[:-1]).items():
-            for taken, target, more in self._tallies.moves(state, place):
-                if taken == wanted:
-                    reached[target] += ways * more
-        return reached
-
-    def states(self, number: int) -> dict[int, int]:
-        """Return the states of the suits' tallies that a state stands for, with the ways to reach each."""
-        return self._reached(self._dealt[number])
-
-    def is_full(self, number: int) -> bool:
-        return self._tallies.is_full(next(iter(self.states(number))))
-
-    def _moves(self, number: int, place: int) -> list[tuple[Counts, int, int]]:
-        any_state, moves = next(iter(self.states(number))), []
-        for taken in dict.fromkeys(taken for taken, _, _ in self._tallies.moves(any_state, place)):
-            dealt = tuple(sorted([*self._dealt[number], *[(place, taken)] * any(taken)]))
-            if dealt not in self._numbers:
-                self._numbers[dealt] = len(self._dealt)
-                self._dealt.append(dealt)
-            moves.append((taken, self._numbers[dealt], 1))
-        return moves
