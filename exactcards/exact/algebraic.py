@@ -8,7 +8,7 @@ from collections import defaultdict
 from math import prod
 
 import sympy
-from flint import fmpq_poly
+from flint import fmpq, fmpq_mat, fmpq_poly
 
 from exactcards.exact.exact import Number, exact, from_fraction, is_rational, to_fraction
 from exactcards.runtime.errors import ExactCardsError
@@ -20,6 +20,12 @@ _RADICAL_BITS = 100  # sympy factors what it takes a root of, which is slow for 
 def in_flint(polynomial: sympy.Expr, x: sympy.Symbol) -> fmpq_poly:
     """Return a polynomial in one symbol, whose coefficients are fractions, as FLINT holds it."""
     return fmpq_poly([to_fraction(c) for c in reversed(sympy.Poly(polynomial, x).all_coeffs())])
+
+
+def kernel(rows: list[list[fmpq]]) -> list[list[int]]:
+    """Return a basis of the solutions of some linear equations whose right sides are all 0."""
+    columns, size = fmpq_mat(rows).numer_denom()[0].nullspace()
+    return [[int(columns[row, column]) for row in range(columns.nrows())] for column in range(size)]
 
 
 def polynomial_of(root: sympy.Expr) -> fmpq_poly:

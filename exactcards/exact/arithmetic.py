@@ -80,23 +80,26 @@ def power(base: Number, exponent: Number) -> Number:
     if is_fractional and not is_symbolic(base) and certain.sign(base) < 0:
         raise ExactCardsError(f"{shown(base)} is negative, so its power {exponent} is not a real number")
     if is_rational(exponent):
-        size = abs(exponent.numerator) // exponent.denominator + 1
-        if base == 0 and exponent.numerator < 0:
-            _require_divisor(1, 0)
-        if base in (0, 1, -1) and type(exponent) is int:
-            return base ** (exponent and 2 - exponent % 2)
-        meter().bits(size * max(size_in_bits(base) - 1, 1))
-        if is_rational(base):
-            if type(exponent) is int:
-                return from_fraction(to_fraction(base) ** exponent)
-            meter().bits(max(exponent.denominator, abs(exponent.numerator)) * size_in_bits(base))
-            if size_in_bits(base) > _ROOT_BITS:
-                return _long_root(base, exponent)
-    elif not is_symbolic(exponent) and sympy.S(exponent).is_finite:
-        meter().bits(int(sympy.ceiling(abs(exponent))) * max(size_in_bits(base), 1))
-    elif is_symbolic(exponent):
-        # sympy may take the constant out of an exponent, and work out that power.
+        return _rational_power(base, exponent)
+    if is_symbolic(exponent):  # sympy may take the constant out of an exponent, and work out that power
         meter().bits(2 ** min(size_in_bits(exponent), 64) * size_in_bits(base) // 2)
+    elif sympy.S(exponent).is_finite:
+        meter().bits(int(sympy.ceiling(abs(exponent))) * max(size_in_bits(base), 1))
+    return exact(sympy.Pow(base, exponent), "the power")
+
+
+def _rational_power(base: Number, exponent: Number) -> Number:
+    if base == 0 and exponent.numerator < 0:
+        _require_divisor(1, 0)
+    if base in (0, 1, -1) and type(exponent) is int:
+        return base ** (exponent and 2 - exponent % 2)
+    meter().bits((abs(exponent.numerator) // exponent.denominator + 1) * max(size_in_bits(base) - 1, 1))
+    if is_rational(base):
+        if type(exponent) is int:
+            return from_fraction(to_fraction(base) ** exponent)
+        meter().bits(max(exponent.denominator, abs(exponent.numerator)) * size_in_bits(base))
+        if size_in_bits(base) > _ROOT_BITS:
+            return _long_root(base, exponent)
     return exact(sympy.Pow(base, exponent), "the power")
 
 

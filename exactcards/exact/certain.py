@@ -7,10 +7,9 @@ question. No interval can show that a number is exactly 0, so that is proved by 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from math import prod
-from typing import Any
 
 import sympy
-from flint import arb, ctx
+from flint import acb, arb, ctx
 
 from exactcards.exact.algebraic import polynomial_of, reduced
 from exactcards.exact.exact import Number, is_rational, to_fraction
@@ -36,7 +35,7 @@ _BALLS: dict[type, Callable[..., arb]] = {
 
 
 @lru_cache(maxsize=32)
-def _roots(root: sympy.CRootOf, _precision: int) -> list[Any]:
+def _roots(root: sympy.CRootOf, _precision: int) -> list[acb]:
     """Return all roots of a root's polynomial. FLINT lists the real ones first and in order, as sympy does."""
     return [ball for ball, _ in polynomial_of(root).numer().complex_roots()]
 

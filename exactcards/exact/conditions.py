@@ -53,7 +53,7 @@ def branch(formula: sympy.Expr) -> tuple[sympy.Expr, Condition]:
     return inner, all_of([holds, *(piece.args[0].cond for piece in pieces)])
 
 
-def conditional(formula: sympy.Expr, conditions: Iterable[Condition]) -> Any:
+def conditional(formula: sympy.Expr, conditions: Iterable[Condition]) -> sympy.Expr:
     """Return a formula that holds under some conditions."""
     conditions = [*conditions, *assumptions_of(formula)]
     if not conditions:
@@ -65,16 +65,16 @@ def conditional(formula: sympy.Expr, conditions: Iterable[Condition]) -> Any:
     return _in_one_piece(formula, holds) if _keeping.get() and not is_a_number else _guarded(formula, holds)
 
 
-def _in_one_piece(formula: sympy.Expr, holds: Condition) -> Any:
+def _in_one_piece(formula: sympy.Expr, holds: Condition) -> sympy.Expr:
     return formula if holds is sympy.true else sympy.Piecewise((plain(formula), holds), evaluate=False)
 
 
-def _guarded(formula: sympy.Expr, holds: Condition) -> Any:
+def _guarded(formula: sympy.Expr, holds: Condition) -> sympy.Expr:
     assumed = [part for part in conjuncts(holds) if isinstance(part, Assumption)]
     return guarded(_in_one_piece(formula, stated(holds)), assumed)
 
 
-def derived_from(source: object, formula: sympy.Expr) -> Any:
+def derived_from(source: object, formula: sympy.Expr) -> sympy.Expr:
     """Return a formula with the assumptions of a guarded one, in the form that they have in a query or in Python."""
     if _keeping.get() and sympy.S(formula).free_symbols:
         inner, holds = branch(formula)

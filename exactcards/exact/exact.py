@@ -99,6 +99,11 @@ def to_fraction(value: Number) -> fmpq:
     return fmpq(value) if isinstance(value, int) else fmpq(value.p, value.q)
 
 
+def expanded(value: Number) -> Number:
+    """Return a formula multiplied out, which is the one spelling that equal counts share."""
+    return value if type(value) is int else exact(sympy.expand(value))
+
+
 def is_rational(value: object) -> bool:
     """Return whether a value is an int or a sympy Rational."""
     return isinstance(value, int | sympy.Rational)

@@ -18,7 +18,7 @@ from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx
 
 from exactcards.exact.assumptions import NotZero, Weight
 from exactcards.exact.conditions import Condition, branch, conditional, conjuncts, is_conditional
-from exactcards.exact.exact import Number, allow_printing, answer, exact, from_fraction
+from exactcards.exact.exact import Number, allow_printing, answer, expanded, from_fraction
 from exactcards.exact.factoring import factors
 from exactcards.exact.guarded import Guarded
 from exactcards.runtime.limits import meter
@@ -176,9 +176,7 @@ class RationalFunction:
             content, found = factors(polynomial)
             constant *= fmpq(content) ** sign
             parts += [sympy.Pow(_expression(factor), sign * int(power)) for factor, power in found]
-        number, rest = answer(from_fraction(constant)), sympy.Mul(*parts)
-        # sympy would multiply a number into a lone sum.
-        return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
+        return multiple(answer(from_fraction(constant)), sympy.Mul(*parts))
 
     def unfactored(self) -> sympy.Expr:
         return _expression(self.top) / _expression(self.bottom)
@@ -198,6 +196,11 @@ class RationalFunction:
 
 
 Scalar: TypeAlias = int | fmpz | fmpq | RationalFunction
+
+
+def multiple(number: sympy.Expr, rest: sympy.Expr) -> sympy.Expr:
+    """Return a product as it is written. sympy would multiply a number into a lone sum."""
+    return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) not in (0, 1) else number * rest
 
 
 def _expression(polynomial: fmpz_mpoly) -> sympy.Expr:
@@ -317,14 +320,9 @@ def falling(count: Scalar, taken: int) -> Scalar:
     return prod(count - i for i in range(taken))
 
 
-def rising(count: Scalar, taken: int) -> Scalar:
-    """Return count (count + 1) (count + 2) ..., with so many factors."""
-    return prod(count + i for i in range(taken))
-
-
 def whole_binomial(count: Number, taken: Number) -> Scalar:
     """Return the ways to take so many of `count` things, which is 0 or more. With symbols, it is not multiplied out."""
-    count, taken, left = (exact(sympy.expand(number)) for number in (count, taken, count - taken))
+    count, taken, left = map(expanded, (count, taken, count - taken))
     if any(type(number) is int and number < 0 for number in (taken, left)):
         return 0
     if type(count) is int and type(taken) is int:

@@ -1,7 +1,5 @@
 """Formulas as text and as LaTeX."""
 
-from typing import Any
-
 import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
@@ -9,7 +7,7 @@ from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
 from exactcards.exact.arithmetic import size_in_bits
-from exactcards.exact.conditions import branch, stated
+from exactcards.exact.conditions import Condition, branch, stated
 from exactcards.exact.exact import allow_printing, is_ratio
 from exactcards.runtime.latex_text import with_commands
 
@@ -17,23 +15,21 @@ from exactcards.runtime.latex_text import with_commands
 class _SumsAsWritten(Printer):
     """sympy orders the terms of a sum by their symbols. People write n - a and 1 - C(56, k)/C(60, k)."""
 
-    def _as_ordered_terms(self, expr: sympy.Expr, order: Any = None) -> list[sympy.Expr]:
+    def _as_ordered_terms(self, expr: sympy.Expr, order: str | None = None) -> list[sympy.Expr]:
         terms = super()._as_ordered_terms(expr, order)
         plus = [term for term in terms if not term.could_extract_minus_sign()]
-        if plus and expr.free_symbols and not is_ratio(expr):
-            first = next(
-                (term for term in plus if term.is_Rational and (len(plus) < len(terms) or expr.has(sympy.binomial))),
-                plus[0],
-            )
-        elif plus and all(term.as_coeff_Mul()[1].is_Atom for term in terms) and expr.free_symbols:
-            first = plus[0]
-        else:
-            is_backwards = plus and expr.free_symbols and terms[0] is not plus[0] and terms[-1].is_Rational
-            return terms[::-1] if is_backwards and terms[-1] > 0 else terms
+        if not (plus and expr.free_symbols):
+            return terms
+        first = plus[0]
+        if not is_ratio(expr):  # a number leads where something is taken from it, or added to binomials
+            if len(plus) < len(terms) or expr.has(sympy.binomial):
+                first = next((term for term in plus if term.is_Rational), first)
+        elif not all(term.as_coeff_Mul()[1].is_Atom for term in terms):  # powers keep an order: 1 - p - p**2
+            return terms[::-1] if terms[0] is not first and terms[-1].is_Rational and terms[-1] > 0 else terms
         return [first, *(term for term in terms if term is not first)]
 
 
-def _in_reading_order(conditions: sympy.And) -> list[Any]:
+def _in_reading_order(conditions: sympy.And) -> list[Condition]:
     """Return conditions with the lower bounds first, as in "n >= 2 and n <= 52"."""
     order = {">=": 0, "<=": 1}
     return sorted(conditions.args, key=lambda c: (str(c.args[0]), order.get(getattr(c, "rel_op", ""), 2), str(c)))
@@ -88,7 +84,7 @@ class _Latex(_SumsAsWritten, LatexPrinter):
         return rf"\mathrm{{root}}_{{{expr.index + 1}}}\left({self._print(expr.expr)}\right)"
 
 
-def formula_and_condition(formula: sympy.Expr) -> tuple[sympy.Expr, Any]:
+def formula_and_condition(formula: sympy.Expr) -> tuple[sympy.Expr, Condition]:
     """Return what is printed of a formula: itself, and its stated conditions."""
     inner, holds = branch(formula)
     allow_printing(size_in_bits(inner))

@@ -12,8 +12,8 @@ from exactcards.exact.cancelling import cancelled, simplified, simplified_by_sym
 from exactcards.exact.conditions import Condition, branch, conjuncts
 from exactcards.exact.digits import is_real
 from exactcards.exact.exact import Number, is_ratio, is_rational
-from exactcards.exact.substituting import substituted
-from exactcards.exact.sums import SumOverRoots, recurrence_order
+from exactcards.exact.substituting import value_at
+from exactcards.exact.sums import first_defined, recurrence_order
 from exactcards.runtime.errors import unless_refused
 
 Values = dict[sympy.Symbol, Number]
@@ -52,15 +52,16 @@ def _points_in_range(formulas: sympy.Tuple, holds: Condition) -> Iterator[Values
         if point not in seen:
             seen.add(point)
             values = dict(zip(symbols, point, strict=True))
-            if _value_at(sympy.Piecewise((1, holds), evaluate=False), values) is not None:
+            if value_at(sympy.Piecewise((1, holds), evaluate=False), values) is not None:
                 yield values
                 if (found := found + 1) == _MOST_TRIED:
                     return
 
 
-def _value_at(formula: sympy.Expr, values: Values) -> Number | None:
+def _is_zero(number: sympy.Expr) -> bool | None:
+    """Return whether a real number is 0, or None if that cannot be told."""
     with unless_refused():
-        return substituted(formula, values)
+        return not certain.sign(number)
     return None
 
 
@@ -68,15 +69,13 @@ def _differ(a: Number | None, b: Number | None) -> bool:
     """Return whether two values are surely unequal. A formula that has no value at some point says nothing there."""
     if not (is_real(a) and is_real(b)):
         return a is not None and b is not None and a != b and sympy.oo in (abs(a), abs(b))
-    with unless_refused():
-        return bool(certain.sign(sympy.S(a) - b))
-    return False
+    return _is_zero(sympy.S(a) - b) is False
 
 
 def told_apart(a: Number, b: Number, holds: Condition) -> Values | None:
     """Return values of the symbols that meet a condition and for which two formulas differ, if any are found."""
     for values in _points_in_range(sympy.Tuple(a, b), holds):
-        if _differ(_value_at(a, values), _value_at(b, values)):
+        if _differ(value_at(a, values), value_at(b, values)):
             return values
     return None
 
@@ -90,8 +89,8 @@ def _vanishes_by_recurrence(difference: sympy.Expr, holds: Condition) -> bool:
     for n in sorted(difference.free_symbols & wholes, key=str):
         order = recurrence_order(difference, n)
         if order is not None and order <= _MOST_ORDER:
-            start = max([0, *(n - part.args[0] for part in difference.atoms(SumOverRoots) if part.has(n))])
-            values = (_value_at(difference, {n: start + i}) for i in range(order))
+            start = first_defined(difference, n)
+            values = (value_at(difference, {n: start + i}) for i in range(order))
             return all(value is not None and compared(value, 0).equal for value in values)
     return False
 
@@ -113,17 +112,11 @@ def compared(a: Number, b: Number) -> Comparison:
         return Comparison(True)
     if (values := told_apart(a, b, holds)) is not None:
         return Comparison(False, values)
-    if is_finite and (_vanishes_by_recurrence(a - b, holds) or _is_zero(a - b)):
-        return Comparison(True)
-    return Comparison(None)
-
-
-def _is_zero(difference: sympy.Expr) -> bool:
-    if not is_real(difference):
-        return bool(simplified_by_sympy(difference) == 0)
-    with unless_refused():
-        return not certain.sign(difference)
-    return False
+    if not is_finite:
+        return Comparison(None)
+    gap = a - b
+    is_zero = _vanishes_by_recurrence(gap, holds) or (_is_zero(gap) if is_real(gap) else simplified_by_sympy(gap) == 0)
+    return Comparison(is_zero or None)
 
 
 def same_formula(a: Number, b: Number) -> bool | None:

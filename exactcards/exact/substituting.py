@@ -23,9 +23,10 @@ from exactcards.exact.exact import Number, exact, is_rational, is_symbolic, whol
 from exactcards.exact.formulas import as_text
 from exactcards.exact.guarded import Guarded, plain
 from exactcards.exact.sums import FiniteSum, unused_symbol
+from exactcards.runtime.errors import unless_refused
 from exactcards.runtime.limits import meter
 
-_GUARDED: dict[type, Callable[..., Number]] = {
+_WITHIN_BUDGET: dict[type, Callable[..., Number]] = {
     sympy.Pow: arithmetic.power,
     sympy.factorial: arithmetic.factorial,
     sympy.binomial: arithmetic.binomial,
@@ -66,8 +67,8 @@ class _Substitution:
         if isinstance(part, FiniteSum):
             return self._summed(part)
         args = [self(arg) for arg in part.args]
-        if part.func in _GUARDED:
-            return _GUARDED[part.func](*args)
+        if part.func in _WITHIN_BUDGET:
+            return _WITHIN_BUDGET[part.func](*args)
         if (part.is_Add or part.is_Mul) and all(map(is_rational, args)):
             return reduce(arithmetic.add if part.is_Add else arithmetic.multiply, args)
         if part.is_Relational and all(map(is_real, args)):
@@ -111,3 +112,10 @@ def substituted(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Numbe
         return formula
     result = exact(_Substitution(values)(formula), "the formula")
     return derived_from(result, reduced(exact(plain(result)))) if isinstance(result, Guarded) else reduced(result)
+
+
+def value_at(formula: Number, values: Mapping[sympy.Symbol, Number]) -> Number | None:
+    """Return a formula with values put in, or None where it is undefined, not real or out of its range."""
+    with unless_refused():
+        return substituted(formula, values)
+    return None

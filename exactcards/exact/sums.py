@@ -107,6 +107,12 @@ class SumOverRoots(sympy.Function):
         return sympy.factor_terms(a / m.diff(root)) * root**n, root, sympy.together(m).as_numer_denom()[0]
 
 
+def first_defined(formula: sympy.Expr, n: sympy.Symbol) -> int:
+    """Return the least n of 0 or more for which the sums over roots in a formula have a value."""
+    shifts = (n - part.args[0] for part in formula.atoms(SumOverRoots))
+    return max([0, *(int(shift) for shift in shifts if shift.is_Integer)])
+
+
 def recurrence_order(formula: sympy.Expr, n: sympy.Symbol) -> int | None:
     """Return a bound on the order of a recurrence in n with constant coefficients that a formula satisfies."""
     if not formula.has(n):

@@ -14,7 +14,7 @@ from exactcards.exact.algebraic import reduced
 from exactcards.exact.assumptions import NotNegative
 from exactcards.exact.conditions import Condition, all_of, conditional, conjuncts, has_both_signs
 from exactcards.exact.exact import answer
-from exactcards.exact.field import RationalFunction, Scalar, expression
+from exactcards.exact.field import RationalFunction, Scalar, expression, multiple
 
 
 def whole_parts(value: Scalar) -> set[sympy.Expr]:
@@ -24,24 +24,22 @@ def whole_parts(value: Scalar) -> set[sympy.Expr]:
 
 
 def _with_plain_signs(product: sympy.Expr, is_negative: Callable[[sympy.Expr], bool]) -> sympy.Expr:
-    """Return a product with its negative factors turned round. If a minus sign is left, one more factor takes it."""
+    """Return a product with its negative factors negated: -a (a - n) becomes a (n - a).
+
+    If that leaves a minus sign in front, one more factor takes it: k - 60 sooner than k - 1.
+    """
     number, rest = product.as_coeff_Mul()
     powers = [factor.as_base_exp() for factor in sympy.Mul.make_args(rest)]
-    turnable = [i for i, (base, power) in enumerate(powers) if power.is_Integer and has_both_signs(base)]
-    turned = {i for i in turnable if is_negative(powers[i][0])}
-    odd = [i for i in turnable if powers[i][1] % 2]
-    if (number < 0) != bool(len(turned.intersection(odd)) % 2) and (left := set(odd) - turned):
-        turned.add(min(left, key=lambda i: (powers[i][0].as_coeff_Add()[0], i)))  # k - 60 sooner than k - 1
-    number *= (-1) ** len(turned.intersection(odd))
-    rest = sympy.Mul(*((-base if i in turned else base) ** power for i, (base, power) in enumerate(powers)))
+    differences = [(base, power) for base, power in powers if power.is_Integer and has_both_signs(base)]
+    negated = [(base, power) for base, power in differences if is_negative(base)]
+    number *= (-1) ** sum(power for _, power in negated)
+    if number < 0 and (others := [pair for pair in differences if pair[1] % 2 and pair not in negated]):
+        negated.append(min(others, key=lambda pair: pair[0].as_coeff_Add()[0]))
+        number = -number
+    rest = sympy.Mul(*((-base if (base, power) in negated else base) ** power for base, power in powers))
     if any(power.free_symbols for _, power in powers):
         return sympy.powsimp(number * rest, combine="exp")
-    return _times(number, rest)
-
-
-def _times(number: sympy.Expr, rest: sympy.Expr) -> sympy.Expr:
-    """Return a multiple. sympy would multiply a number into a lone sum."""
-    return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and abs(number) != 1 else number * rest
+    return multiple(number, rest)
 
 
 def with_binomials(product: sympy.Expr) -> sympy.Expr:

@@ -1,7 +1,7 @@
 """Catching a function that expects `sorted` to put ranks in the order of the ordinary alphabet.
 
-``sorted(ranks) == ["A", "K"]`` never holds, since the king comes first. A function is suspected of that slip if it has
-sorted some ranks, and also spells out those very ranks alphabetically. It is guilty if that order changes its answer.
+``sorted(ranks) == ["A", "K"]`` never holds, since the king comes first. A function that has sorted some ranks, and also
+spells out those very ranks alphabetically, is run again with that order. It is refused if its answer then changes.
 """
 
 import dis
@@ -19,9 +19,9 @@ Texts = tuple[str, ...]
 
 @dataclass
 class Sorts:
-    """`noted` has the alphabetical form of each list of ranks that was sorted. Those `on_trial` come out so."""
+    """`noted` has the alphabetical form of each list of ranks that was sorted. Those `forced` come out so."""
 
-    on_trial: Collection[Texts] = ()
+    forced: Collection[Texts] = ()
     noted: set[Texts] = field(default_factory=set)
 
 
@@ -37,7 +37,7 @@ def watched(sort: Callable[..., list[Any]]) -> Callable[..., list[Any]]:
             alphabetical = sorted(map(str, found))
             if alphabetical != found:
                 sorts.noted.add(tuple(alphabetical))
-                return alphabetical if tuple(alphabetical) in sorts.on_trial else found
+                return alphabetical if tuple(alphabetical) in sorts.forced else found
         return found
 
     return watched_sort

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 import sympy
 
@@ -41,7 +41,7 @@ def _depends_on(outcome: object, index: sympy.Symbol) -> bool:
     return isinstance(outcome, sympy.Expr) and outcome.has(index)
 
 
-def collected(parts: Iterable[tuple[Any, Limits, Moments]], conditions: list[Condition]) -> dict[Any, Moments]:
+def collected(parts: Iterable[tuple[Node, Limits, Moments]], conditions: list[Condition]) -> dict[Node, Moments]:
     """Return the moments for each value of a question, from parts that are still to be summed over some limits."""
     sums, groups = defaultdict(list), defaultdict(list)
     for value, limits, moments in parts:
@@ -95,13 +95,13 @@ class Count(ABC):
                 meter().tick()
                 yield value, (), provided(self.chance(value), self.range_of_chance(value))
 
-    def moments(self, x: Node, by: Node, order: int, all_values: Moments | None = None) -> dict[Any, Moments]:
+    def moments(self, x: Node, by: Node, order: int, all_values: Moments | None = None) -> dict[Node, Moments]:
         """Return what `Model.moments` does, for nodes in which the count is the only leaf.
 
         `all_values` stands in for `usual_moments`, where the caller knows those.
         """
         cases = split(terms.together(x, by), self.leaf, self.most)
-        parts: list[tuple[Any, Limits, Moments]] = []
+        parts: list[tuple[Node, Limits, Moments]] = []
         if cases.usual is not None:
             number, group = halves(cases.usual)
             parts.append((group, (), all_values or self.usual_moments(number, order)))

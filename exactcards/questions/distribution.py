@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 import sympy
+from sympy.utilities.iterables import sift
 
 from exactcards.exact.exact import answer, exact, is_rational, is_symbolic
 from exactcards.output.render import Shown, Table, bar, decimal_cell, plain_text
@@ -29,11 +30,7 @@ class Tail:
 def _in_order(outcomes: list[Any], domain: Domain) -> list[Any]:
     if all(type(outcome) is int for outcome in outcomes):
         return sorted(outcomes)
-    numbers: list[Any] = []
-    others: list[Any] = []
-    for outcome in outcomes:
-        value = number(outcome)
-        (others if type(value) is Undefined or is_symbolic(value) else numbers).append(outcome)
+    others, numbers = sift(outcomes, lambda x: type(number(x)) is Undefined or is_symbolic(number(x)), binary=True)
     if isinstance(domain, Choices):
         places = {value: place for place, value in enumerate(domain.values)}
         others.sort(key=lambda outcome: places.get(outcome, len(places)))

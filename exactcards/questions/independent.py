@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 
+from exactcards.exact.exact import Number
 from exactcards.exact.field import Scalar, add_up, conditions_of, divide, provided
 from exactcards.questions import terms
 from exactcards.questions.model import Law, Model, Moments, defined, gather, law_moments, power_of, settled_from
@@ -17,7 +18,7 @@ from exactcards.runtime.limits import meter
 _EXCLUDED = object()  # the value of a variable where its condition fails
 
 
-def by_model(quantities: Any) -> dict[Model, list[Term]]:
+def by_model(quantities: Iterable[Term]) -> dict[Model, list[Term]]:
     """Return the quantities that each model decides, in the order in which they were made."""
     models = defaultdict(list)
     for quantity in sorted(quantities, key=lambda term: term.serial):
@@ -62,7 +63,7 @@ def _capped(node: Node, quantity: Term) -> Node:
     return node
 
 
-def _split_off(node: Node, model: Model) -> tuple[list[Term], Callable[[tuple[Any, ...]], Node]]:
+def _split_off(node: Node, model: Model) -> tuple[list[Term], Callable[[Any], Node]]:
     return split(node, [quantity for quantity in terms.leaves(node) if quantity.model is model])
 
 
@@ -86,10 +87,10 @@ def law_of(node: Node) -> Law:
     return Law(remainders)
 
 
-def _shares(x: Node) -> tuple[Any, dict[Model, Node], list[tuple[Term, Any]]]:
+def _shares(x: Node) -> tuple[Number, dict[Model, Node], list[tuple[Term, Number]]]:
     """Return a sum's constant, the part of it that each model decides alone, and the multiples that take several."""
     constant, items = terms.summands(x)
-    shares: dict[Model | None, list[tuple[Term, Any]]] = defaultdict(list)
+    shares: dict[Model | None, list[tuple[Term, Number]]] = defaultdict(list)
     for part, factor in items:
         owners = list(by_model(part.leaves))
         shares[owners[0] if len(owners) == 1 else None].append((part, factor))

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 import sympy
 
 from exactcards.exact import arithmetic
+from exactcards.exact.conditions import Condition
+from exactcards.exact.exact import Number
 from exactcards.exact.field import Scalar, add_up, divide, int_or_scalar, scalar
 from exactcards.questions import terms
 from exactcards.questions.substitution import substitute
@@ -61,7 +63,7 @@ class Moments(NamedTuple):
         above, below = (x * b.chance + a.chance * y if x or y else 0 for x, y in zip(a[3:], b[3:], strict=True))
         return Moments(a.chance * b.chance, first, second, above, below)
 
-    def times(self, factor: Any) -> "Moments":
+    def times(self, factor: Number) -> "Moments":
         """Return the moments of a multiple of the variable."""
         if (self.above or self.below) and not sympy.S(factor).is_number:
             raise ExactCardsError(f"the mean is infinite, and the sign of {factor} is unknown; give it a value")
@@ -109,11 +111,9 @@ def gather(pairs: Iterable[tuple[Key, Scalar]]) -> dict[Key, Scalar]:
 
 def push_forward(node: Node, quantities: Sequence[Term], joint: Law) -> Law:
     """Return the law of a node, from the law of the tuple of its quantities."""
-    if len(quantities) == 1 and node is quantities[0]:
-        return Law({values[0]: weight for values, weight in joint.weights.items()}, joint.denominator)
     gauge = meter()
 
-    def value(values: tuple[object, ...]) -> Any:
+    def value(values: tuple[object, ...]) -> Node:
         gauge.tick()
         return substitute(node, dict(zip(quantities, values, strict=True)))
 
@@ -179,7 +179,7 @@ class Model(ABC):
         weights, weight = self.law(part)
         return push_forward(question, [part], Law({(value,): w for value, w in weights.items()}, weight))
 
-    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+    def moments(self, x: Node, by: Node, order: int) -> dict[Node, Moments]:
         """Return the moments of x, up to the given order, for each value of `by`."""
         if type(by) is Term:
             weights, weight = self.law(terms.together(x, by))
@@ -204,7 +204,7 @@ class Model(ABC):
         """
         return False
 
-    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Node, Scalar]:
         """Return the mean of z**x over the outcomes with each value of `by`."""
         weights, weight = self.law(terms.together(x, by))
         return gather((group, divide(w, weight) * power_of(z, value)) for (value, group), w in weights.items())
@@ -221,7 +221,7 @@ class Model(ABC):
         """Return whether answers about some quantities are formulas for a game of any size, and not for one graph."""
         return False
 
-    def condition(self, quantities: Sequence[Term]) -> Any:
+    def condition(self, quantities: Sequence[Term]) -> Condition:
         """Return the sympy condition on symbols under which answers about some quantities hold."""
         return sympy.true
 

@@ -17,7 +17,7 @@ import sympy
 
 from exactcards.exact.assumptions import Whole
 from exactcards.exact.conditions import Condition, at_least, can_be_large
-from exactcards.exact.exact import Number, exact, is_rational, is_symbolic, is_whole
+from exactcards.exact.exact import Number, expanded, is_rational, is_symbolic, is_whole
 from exactcards.questions import terms
 from exactcards.questions.substitution import rewrite, substitute
 from exactcards.questions.terms import Node, Term
@@ -51,7 +51,7 @@ class Stretch(NamedTuple):
     @property
     def length(self) -> int | None:
         """The number of values, if that is known."""
-        length = None if self.low is None or self.high is None else exact(sympy.expand(self.high - self.low))
+        length = None if self.low is None or self.high is None else expanded(self.high - self.low)
         return length if type(length) is int else None
 
 

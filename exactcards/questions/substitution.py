@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from sympy.utilities.iterables import sift
+
 from exactcards.exact.exact import Number
 from exactcards.questions.terms import Node, Term, children, connect, leaf, leaves, linear, rebuild
 
@@ -104,21 +106,13 @@ def merge_sums(
         if term.op != "sum":
             return term
         constant, items = term.args
-        inside, outside = _partition(items, lambda item: item[0].op == "leaf" and merges(*item))
+        inside, outside = sift(items, lambda item: item[0].op == "leaf" and merges(*item), binary=True)
         return linear(constant, [(merged(inside), 1), *outside]) if len(inside) > 1 else term
 
     return rewrite(node, rule)
 
 
-def _partition(items: Iterable[object], test: Callable[[Any], bool]) -> tuple[list[Any], list[Any]]:
-    yes: list[Any] = []
-    no: list[Any] = []
-    for item in items:
-        (yes if test(item) else no).append(item)
-    return yes, no
-
-
-def split(node: Node, quantities: Iterable[Term]) -> tuple[list[Term], Callable[[tuple[Any, ...]], Node]]:
+def split(node: Node, quantities: Iterable[Term]) -> tuple[list[Term], Callable[[Any], Node]]:
     """Return the largest parts of a node that some quantities alone decide, and a function from their values
     to the remainder."""
     deciding = frozenset(quantities)
@@ -128,14 +122,14 @@ def split(node: Node, quantities: Iterable[Term]) -> tuple[list[Term], Callable[
     def owned(part: Node) -> bool:
         return type(part) is Term and part.leaves <= deciding
 
-    def hollow(part: Term) -> Node:
+    def with_holes(part: Term) -> Node:
         if owned(part):
             return holes.setdefault(part, leaf(None, len(holes)))
         if part.op == "sum":
-            inside, outside = _partition(part.args[1], lambda item: owned(item[0]))
+            inside, outside = sift(part.args[1], lambda item: owned(item[0]), binary=True)
             return linear(part.args[0], [(visit(linear(0, inside)), 1), *((visit(x), f) for x, f in outside)])
         if part.op in ("and", "or"):
-            inside, outside = _partition(part.args, owned)
+            inside, outside = sift(part.args, owned, binary=True)
             return connect(part.op, map(visit, [connect(part.op, inside), *outside]))
         return rebuild(part, visit)
 
@@ -143,7 +137,7 @@ def split(node: Node, quantities: Iterable[Term]) -> tuple[list[Term], Callable[
         if type(part) is not Term:
             return part
         if part not in done:
-            done[part] = hollow(part)
+            done[part] = with_holes(part)
         return done[part]
 
     template = visit(node)

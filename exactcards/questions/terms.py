@@ -178,14 +178,18 @@ def compare(op: str, a: Node, b: Node) -> Node:
             return 1
     if a_low is not None and b_high is not None and (a_low >= b_high if op == "<" else a_low > b_high):
         return 0
+    return _as_and_or(op, a, b) or _term(op, (a, b), (a, b), 0, 1)
+
+
+def _as_and_or(op: str, a: Node, b: Node) -> Node:
+    """Return a test of a sum of events as "all of them" or "at least one", which settle sooner; or else None."""
     count, limit = (a, b) if op == "==" else (b, a)
     if type(count) is Term and count.op == "sum" and type(limit) is int:
-        # "All of these events" and "at least one" are often written as sums, but fold faster as "and" and "or".
         least = limit + (op == "<")
         joined = "and" if least == count.high else "or" if op != "==" and least - 1 == count.low else None
         if joined and all(factor == 1 and part.op in _EVENTS for part, factor in count.args[1]):
             return connect(joined, [part for part, _ in count.args[1]])
-    return _term(op, (a, b), (a, b), 0, 1)
+    return None
 
 
 def _gap(a: Number, b: Number) -> Number:

@@ -22,6 +22,13 @@ _TABULATED = 2000  # a function of at most this many values is tried on them all
 _REMEMBERED = 100_000  # results of any other function, since a user's scorer is often the slowest part of a question
 
 
+def _operator(
+    operation: Callable[..., object], *, reflected: bool = False
+) -> Callable[["Variable", object], "Variable"]:
+    """Return the method for an operator, whose variable is on the right if it is `reflected`."""
+    return lambda self, other: _operate(operation, other, self) if reflected else _operate(operation, self, other)
+
+
 @in_queries("map")
 class Variable:
     """A quantity of a model, or a combination of such. Ask about it with P, E, variance or distribution."""
@@ -96,7 +103,7 @@ class Variable:
             return range(int(low), int(high) + 1)
         return None
 
-    def __add__(self, other: Any) -> "Variable":
+    def __add__(self, other: object) -> "Variable":
         return summed([(self, 1), (other, 1)])
 
     def __sub__(self, other: object) -> "Variable":
@@ -130,26 +137,10 @@ class Variable:
             return _operate(arithmetic.divide, self, other)
         return self * arithmetic.divide(1, as_number(other)._node)
 
-    def __rtruediv__(self, other: object) -> "Variable":
-        return _operate(arithmetic.divide, other, self)
-
-    def __floordiv__(self, other: object) -> "Variable":
-        return _operate(arithmetic.floor_divide, self, other)
-
-    def __rfloordiv__(self, other: object) -> "Variable":
-        return _operate(arithmetic.floor_divide, other, self)
-
-    def __mod__(self, other: object) -> "Variable":
-        return _operate(arithmetic.modulo, self, other)
-
-    def __rmod__(self, other: object) -> "Variable":
-        return _operate(arithmetic.modulo, other, self)
-
-    def __pow__(self, other: object) -> "Variable":
-        return _operate(arithmetic.power, self, other)
-
-    def __rpow__(self, other: object) -> "Variable":
-        return _operate(arithmetic.power, other, self)
+    __rtruediv__ = _operator(arithmetic.divide, reflected=True)
+    __floordiv__, __rfloordiv__ = _operator(arithmetic.floor_divide), _operator(arithmetic.floor_divide, reflected=True)
+    __mod__, __rmod__ = _operator(arithmetic.modulo), _operator(arithmetic.modulo, reflected=True)
+    __pow__, __rpow__ = _operator(arithmetic.power), _operator(arithmetic.power, reflected=True)
 
     def __eq__(self, other: object) -> "Variable":  # type: ignore[override]
         if holds_variable(other):
@@ -162,27 +153,25 @@ class Variable:
         return ~(self == other)
 
     def _order(self, op: str, other: object, *, flipped: bool = False) -> "Variable":
-        if type(other) is int and self._domain is WHOLE:  # by far the commonest case
-            pair = (other, self._node) if flipped else (self._node, other)
-            return Variable(terms.compare(op, *pair), EVENT, self._sources)
         if isinstance(self._domain.item, Ranked):
             raise ExactCardsError(f"{self._domain.what} has no order; compare one item, such as [-1] for the highest")
         for ranking in (self._domain, getattr(other, "_domain", None)):
             if isinstance(ranking, Ranked):
                 return _place_in(ranking, self)._order(op, _place_in(ranking, other), flipped=flipped)
         if not isinstance(other, Variable):
-            domain = self._domain
-            if isinstance(domain, Choices) and isinstance(other, str) and alphabets_of(tuple(domain.values)):
-                domain = ANYTHING  # cards and ranks know their own order
-            elif isinstance(domain, domains.Pattern) and domain.item:
-                domain = ANYTHING  # a shape may be ordered against a tuple that no hand has
-            elif isinstance(domain, Choices):
-                # Numbered names may be ordered against any number, but other names have no order.
-                as_number(self)
-                domain = NUMBER
-            other = Variable(domain.check(other), ANYTHING)
+            other = Variable(self._domain_of_bound(other).check(other), ANYTHING)
         a, b = (other, self) if flipped else (self, other)
         return _derived(terms.compare(op, a._node, b._node), EVENT, a, b)
+
+    def _domain_of_bound(self, bound: object) -> Domain:
+        """Return what a plain value must be for this variable to be ordered against it."""
+        domain = self._domain
+        if not isinstance(domain, Choices):  # a shape may be ordered against a tuple that no hand has
+            return ANYTHING if isinstance(domain, domains.Pattern) and domain.item else domain
+        if isinstance(bound, str) and alphabets_of(tuple(domain.values)):
+            return ANYTHING  # cards and ranks know their own order
+        as_number(self)  # numbered names may be ordered against any number, but other names have no order
+        return NUMBER
 
     def __lt__(self, other: object) -> "Variable":
         return self._order("<", other)
@@ -239,11 +228,11 @@ def _look_up(table: dict[Any, Any], value: object) -> Any:
     return table[value]
 
 
-def _tuple(*values: object) -> tuple[Any, ...]:
+def _tuple(*values: object) -> tuple[object, ...]:
     return values
 
 
-def _without_bool(node: Any) -> Node:
+def _without_bool(node: Node) -> Node:
     """Return an event that `as_variable` has put into a tuple as True or False."""
     return node.args[1] if type(node) is Term else terms.number(node)
 
@@ -317,7 +306,7 @@ def summed(items: Iterable[tuple[object, object]]) -> Variable:
     return _derived(node, WHOLE if whole else NUMBER, *[v for v, _ in parts])
 
 
-def _on_numbers(operation: Callable[..., object], *values: object) -> Any:
+def _on_numbers(operation: Callable[..., object], *values: object) -> object:
     numbers = [terms.number(value) for value in values]
     return next((n for n in numbers if type(n) is Undefined), None) or operation(*numbers)
 

@@ -29,14 +29,16 @@ class DeckList(dict[str, int]):
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.by_category: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self.left_out: dict[str, Counter[str]] = defaultdict(Counter)
-        cards, categories = _Spellings(), _Spellings()
+        cards: dict[str, str] = {}  # how each was first written, so that "Shock" and "shock" are one card
+        categories: dict[str, str] = {}
         for entry in entries:
-            name = cards.first(entry.name)
+            name = cards.setdefault(_key(entry.name), entry.name)
             if entry.left_out:
                 self.left_out[entry.left_out][name] += entry.copies
             else:
                 self[name] = self.get(name, 0) + entry.copies
-                self.by_category[name][tuple(map(categories.first, entry.categories))] += entry.copies
+                own = tuple(categories.setdefault(_key(category), category) for category in entry.categories)
+                self.by_category[name][own] += entry.copies
 
     def __reduce__(self) -> tuple[type["DeckList"], tuple[list[Entry]]]:
         return DeckList, (self._entries(),)
@@ -87,13 +89,3 @@ def two_meanings(name: object) -> ExactCardsError:
 def _key(name: str) -> str:
     """Return what all spellings of a name share. A passcode may have lost its leading zeros."""
     return name.lstrip("0") if name.isdecimal() else name.casefold().replace("’", "'")
-
-
-class _Spellings:
-    """Remembers how each name was first written, so that "Shock" and "shock" are one card."""
-
-    def __init__(self) -> None:
-        self._known: dict[str, str] = {}
-
-    def first(self, name: str) -> str:
-        return self._known.setdefault(_key(name), name)

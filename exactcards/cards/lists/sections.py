@@ -70,11 +70,7 @@ def _part_of_category(section: Section, current: Section, sections: list[Section
     """Return the part that a category is in, given the section whose heading last named a part."""
     assert section.heading and section.line
     unclear = section.line.error("may or may not head cards of the deck; write 'Deck' or 'Sideboard' above it")
-    if current.part == DECK:
-        if _may_be_another_part(section, current, sections):
-            raise unclear
-        return DECK
-    if not current.cards and current.part != ABOUT:
+    if not current.cards and current.part not in (DECK, ABOUT):
         return current.part
     if current.part not in ("sideboard", "maybeboard", "extra deck"):
         if _may_be_another_part(section, current, sections):

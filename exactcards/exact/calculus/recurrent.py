@@ -5,11 +5,12 @@ roots. But twice as many values as the recurrence's order fix the sequence's gen
 """
 
 import sympy
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from exactcards.exact.algebraic import kernel
 from exactcards.exact.exact import Number, from_fraction, is_rational, to_fraction
 from exactcards.exact.substituting import substituted
-from exactcards.exact.sums import SumOverRoots, recurrence_order
+from exactcards.exact.sums import first_defined, recurrence_order
 
 _MOST_ORDER = 250
 
@@ -23,8 +24,7 @@ def _generating_function(term: sympy.Expr, n: sympy.Symbol, start: int) -> tuple
     if not all(map(is_rational, values)):
         return None
     exactly = list(map(to_fraction, values))
-    kernel, _ = fmpq_mat([exactly[i : i + order + 1] for i in range(order)]).numer_denom()[0].nullspace()
-    bottom = fmpq_poly([kernel[order - i, 0] for i in range(order + 1)])
+    bottom = fmpq_poly(kernel([exactly[i : i + order + 1] for i in range(order)])[0][::-1])
     return (bottom * fmpq_poly(exactly)).truncate(order), bottom
 
 
@@ -44,6 +44,5 @@ def endless_sum(term: sympy.Expr, n: sympy.Symbol, start: int) -> Number | None:
 
 def sequence_limit(term: sympy.Expr, n: sympy.Symbol) -> Number | None:
     """Return the limit of a sequence, which is the sum of its differences, or None if this method does not find it."""
-    start = max([0, *(int(n - part.args[0]) for part in term.atoms(SumOverRoots) if (n - part.args[0]).is_Integer)])
-    function = _generating_function(term, n, start)
+    function = _generating_function(term, n, first_defined(term, n))
     return function and _at_one(function[0] * fmpq_poly([1, -1]), function[1])

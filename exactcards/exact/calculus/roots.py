@@ -12,8 +12,8 @@ from exactcards.exact.cancelling import factored
 from exactcards.exact.conditions import Condition, conditional, conjuncts, stated
 from exactcards.exact.exact import answer, exact, is_ratio
 from exactcards.exact.field import RationalFunction, scalar
-from exactcards.exact.substituting import substituted
-from exactcards.runtime.errors import ExactCardsError, unless_refused
+from exactcards.exact.substituting import value_at
+from exactcards.runtime.errors import ExactCardsError
 from exactcards.runtime.limits import metered
 
 
@@ -50,18 +50,10 @@ def _by_sympy(formula: sympy.Expr, x: sympy.Symbol) -> list[sympy.Expr]:
     return [root.xreplace({stand_in: part for part, stand_in in stand_ins.items()}) for root in roots]
 
 
-def _has_a_value(formula: sympy.Expr, values: dict[sympy.Symbol, sympy.Expr]) -> bool:
-    """Return whether a formula is real and finite somewhere. sympy lists 1 as a root of (x - 1) sqrt(x - 2)."""
-    with unless_refused():
-        substituted(formula, {symbol: exact(value) for symbol, value in values.items()})
-        return True
-    return False
-
-
 def _in_range(roots: list[sympy.Expr], x: sympy.Symbol, holds: Condition) -> list[sympy.Expr]:
     """Return the roots at which a formula's stated conditions hold or may hold, and it divides by no 0."""
     marked = conditional(x, [stated(holds), *(c for c in conjuncts(holds) if isinstance(c, NotZero) and c.has(x))])
-    return [answer(substituted(marked, {x: exact(root)})) for root in roots if _has_a_value(marked, {x: root})]
+    return [answer(value) for root in roots if (value := value_at(marked, {x: exact(root)})) is not None]
 
 
 def solve(f: object, x: sympy.Symbol) -> list[sympy.Expr]:
@@ -82,7 +74,7 @@ def solve(f: object, x: sympy.Symbol) -> list[sympy.Expr]:
             roots = [
                 root for factor in ratio.numerator_factors() if factor.has(x) for root in _of_a_polynomial(factor, x)
             ]
-        else:
-            roots = [root for root in _by_sympy(formula, x) if _has_a_value(formula, {x: root})]
+        else:  # sympy lists 1 as a root of (x - 1) sqrt(x - 2)
+            roots = [root for root in _by_sympy(formula, x) if value_at(formula, {x: exact(root)}) is not None]
         roots = _in_range(roots, x, holds)
         return sorted(roots, key=cmp_to_key(certain.order)) if all(root.is_number for root in roots) else roots

@@ -36,7 +36,8 @@ def _by_long_division(ratio: sympy.Expr, t: sympy.Symbol, terms: int) -> dict[in
 
 def _by_sympy(formula: sympy.Expr, t: sympy.Symbol, terms: int) -> sympy.Expr:
     def expanded(formula: sympy.Expr) -> sympy.Expr:
-        formula = formula.replace(lambda part: isinstance(part, sympy.harmonic) and part.has(t), _as_polygamma)
+        harmonics = [part for part in formula.atoms(sympy.harmonic) if part.has(t)]  # sympy expands only polygamma
+        formula = formula.xreplace({part: part.rewrite(sympy.polygamma) for part in harmonics})
         return sympy.expand_log(sympy.series(formula, t, 0, terms).removeO()).expand()
 
     with using_sympy("the series"):
@@ -45,11 +46,6 @@ def _by_sympy(formula: sympy.Expr, t: sympy.Symbol, terms: int) -> sympy.Expr:
     if not is_an_answer(found) or any(part.has(t) for part in unexpanded):
         raise not_found("the series")
     return found
-
-
-def _as_polygamma(harmonic: sympy.Expr) -> sympy.Expr:
-    """Return a harmonic number in the only form in which sympy can expand it."""
-    return harmonic.rewrite(sympy.polygamma)
 
 
 def _from_one_side(formula: sympy.Expr, x: sympy.Symbol, centre: sympy.Expr, side: int, terms: int) -> sympy.Expr:

@@ -17,7 +17,7 @@ from flint import fmpq, fmpq_poly
 from exactcards.exact import arithmetic, certain, elementary
 from exactcards.exact.algebraic import real_roots
 from exactcards.exact.conditions import Condition, at_least, branch
-from exactcards.exact.exact import Number, exact, is_symbolic, is_whole
+from exactcards.exact.exact import Number, exact, expanded, is_symbolic, is_whole
 from exactcards.exact.field import Scalar, add_up, divide, int_or_scalar, not_zero, provided, scalar, whole_binomial
 from exactcards.exact.writing import written
 from exactcards.questions.counts import Count, polynomial_moments
@@ -33,7 +33,7 @@ def _plain(value: Scalar) -> sympy.Expr:
 
 
 def _power(base: Scalar, exponent: Number) -> Scalar:
-    return scalar(arithmetic.power(exact(_plain(base)), exact(sympy.expand(exponent))))
+    return scalar(arithmetic.power(exact(_plain(base)), expanded(exponent)))
 
 
 class Added(Count):
@@ -80,7 +80,7 @@ class Added(Count):
         return (trials, p) if fits else None
 
     def chance(self, value: Number) -> Scalar:
-        n = exact(sympy.expand(self._first + value))
+        n = expanded(self._first + value)
         if 0 not in self._children and self._first != 0:
             return 0
         if self._first == 0 or self._children.keys() == {0}:  # nothing is added

@@ -1,7 +1,6 @@
 """Questions about the total of a branching process: by its formulas, or step by step for the second opinion."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import sympy
 
@@ -68,7 +67,7 @@ class BranchingModel(ProcessModel):
     def shortcut(self, question: Term) -> Law:
         return Law({value: moments.chance for value, moments in self.moments(0, question, 0).items()})
 
-    def moments(self, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+    def moments(self, x: Node, by: Node, order: int) -> dict[Node, Moments]:
         question, added = terms.together(x, by), self._added
         if by_graph.get() or not terms.leaves(question):
             return super().moments(x, by, order)
@@ -92,7 +91,7 @@ class BranchingModel(ProcessModel):
                 found[value] = Moments.merged([found.get(value, Moments()), part])
             return found
 
-    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Node, Scalar]:
         constant, items = terms.summands(x)
         if by_graph.get() or [part for part, _ in items] != [self.total] or isinstance(by, Term):
             return super().generating(x, by, z)

@@ -83,10 +83,10 @@ class _Fold:
         self._blank = tuple(() if shape else 0 for shape in self._shapes)
         self._caps: dict[int, int] = {}  # of some leaves: the value from which on the question tells none apart
         self.places = _FreePlaces(sizes)
-        self.ways, self._share = cache(self._filling), cache(self.places.unpack)
+        self.ways, self._share = cache(self._ways_to_deal), cache(self.places.unpack)
         self._shares = cache(lambda count: list(map(self.places.pack, self.places.shares(count))))
 
-    def _filling(self, count: object, cards: int) -> Scalar:
+    def _ways_to_deal(self, count: object, cards: int) -> Scalar:
         """Return the ways to give the hands some packed numbers of cards, out of so many."""
         share = self._share(cards)
         return 0 if type(count) is int and sum(share) > count else deals(count, share)

@@ -64,10 +64,7 @@ def of_one_suit() -> Array:
 
 def of_any_suits(cards: Iterable[Array | int]) -> Array:
     """Return the strengths of hands of seven cards, leaving flushes aside. Each card is given as an array of ranks."""
-    once: Any = 0  # the ranks that are held at least once
-    twice: Any = 0
-    thrice: Any = 0
-    quads: Any = 0
+    once = twice = thrice = quads = np.zeros((), np.int32)  # the ranks that are held at least so often
     for ranks in cards:
         bit = np.left_shift(1, ranks, dtype=np.int32)
         once, twice, thrice, quads = once | bit, twice | once & bit, thrice | twice & bit, quads | thrice & bit

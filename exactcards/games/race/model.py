@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
-from typing import Any
 
 import sympy
 
@@ -65,7 +64,7 @@ class RaceModel(Model):
         chain, quantities = self._as_chain
         return chain.law(substitute(question, quantities))
 
-    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Any, Scalar]:
+    def generating(self, x: Node, by: Node, z: sympy.Symbol) -> dict[Node, Scalar]:
         if not (self.setup.replace and self.draws in terms.leaves(x)):
             return super().generating(x, by, z)
         chain, quantities = self._as_chain

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from exactcards.engine.counting.clocks import Kinds
 from exactcards.exact.exact import amount, listed, outcome, whole
@@ -35,18 +34,18 @@ class RaceSetup:
         return group.size >= (1 if self.repeats else group.need)
 
 
-def _kinds(weights: list[Any], owner: str) -> Kinds:
+def _kinds(weights: list[object], owner: str) -> Kinds:
     kinds = Counter(w if type(w) is int and w >= 0 else amount(w, f"a weight of {owner}") for w in weights)
     kinds.pop(0, None)
     return dict(kinds)
 
 
-def _needs(need: object, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
+def _needs(need: object, sizes: dict[Hashable, int]) -> dict[Hashable, object]:
     if need is None:
         return dict(sizes)
     if isinstance(need, Mapping):
         names = Choices(sizes, "a group of this race")
-        return sizes | {names.check(name): count for name, count in need.items()}
+        return {**sizes, **{names.check(name): count for name, count in need.items()}}
     if not isinstance(need, list | tuple):
         return dict.fromkeys(sizes, need)
     if len(need) != len(sizes):
@@ -56,7 +55,7 @@ def _needs(need: object, sizes: dict[Hashable, int]) -> dict[Hashable, Any]:
     return dict(zip(sizes, need, strict=True))
 
 
-def read_setup(groups: object, need: object, replace: Any, repeats: Any, blanks: Any) -> RaceSetup:
+def read_setup(groups: object, need: object, replace: bool, repeats: bool, blanks: object) -> RaceSetup:
     """Return the setup of a race, or raise at the first slip in them."""
     for name, flag in (("replace", replace), ("repeats", repeats)):
         if not isinstance(flag, bool):

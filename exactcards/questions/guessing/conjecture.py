@@ -13,7 +13,7 @@ from exactcards.exact.conditions import conditional, keeping_assumptions
 from exactcards.exact.exact import answer, from_fraction, whole
 from exactcards.exact.substituting import substituted
 from exactcards.questions.game_object import in_queries
-from exactcards.runtime.errors import BudgetError, ExactCardsError
+from exactcards.runtime.errors import ExactCardsError, unless_refused
 from exactcards.runtime.limits import metered
 
 Point: TypeAlias = tuple[int, ...]
@@ -97,14 +97,10 @@ class Conjecture:
 
 def gives(conjecture: Conjecture, values: Mapping[Point, fmpq]) -> bool:
     """Return whether a conjecture, as a user would evaluate it, has these values as far as it determines them."""
-    try:
-        return all(
-            conjecture.subs(dict(zip(conjecture._symbols, point, strict=True))) == from_fraction(value)
-            for point, value in sorted(values.items())
-        )
-    except _Undetermined:
-        return True
-    except BudgetError:
-        raise
-    except ExactCardsError:
-        return False
+    with unless_refused():
+        try:
+            points = ((dict(zip(conjecture._symbols, point, strict=True)), values[point]) for point in sorted(values))
+            return all(conjecture.subs(point) == from_fraction(value) for point, value in points)
+        except _Undetermined:
+            return True
+    return False

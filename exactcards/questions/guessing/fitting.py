@@ -5,8 +5,9 @@ from itertools import product
 from math import prod
 
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
+from exactcards.exact.algebraic import kernel
 from exactcards.exact.exact import to_fraction
 from exactcards.exact.field import scalar
 from exactcards.exact.substituting import substituted
@@ -33,9 +34,7 @@ def fitted_ratio(
         at = dict(zip(symbols, point, strict=True))
         factors = [-value, fmpq(1), *(to_fraction(substituted(base, at)) for base in bases)]
         rows.append([factor * prod(map(pow, point, own)) for factor in factors for own in powers])
-    kernel, size = fmpq_mat(rows).numer_denom()[0].nullspace()
-    for column in range(size):
-        coefficients = iter([int(kernel[i, column]) for i in range(kernel.nrows())])
+    for coefficients in map(iter, kernel(rows)):
         q, *tops = (
             sympy.Add(*(next(coefficients) * prod(map(pow, symbols, own)) for own in powers))
             for _ in range(len(bases) + 2)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 import sympy
-from flint import fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from exactcards.exact.algebraic import kernel
 from exactcards.exact.cancelling import factored
 from exactcards.exact.exact import exact, from_fraction
 from exactcards.exact.substituting import substituted
@@ -26,10 +27,9 @@ def _relation(columns: Sequence[Sequence[fmpq]], degrees: Sequence[int], start: 
         [value * fmpq(n) ** power for value, degree in zip(row, degrees, strict=True) for power in range(degree + 1)]
         for n, row in enumerate(zip(*columns, strict=False), start)
     ]
-    kernel, size = fmpq_mat(rows).numer_denom()[0].nullspace()
-    if not size:
+    if not (solutions := kernel(rows)):
         return None
-    coefficients = iter([kernel[i, 0] for i in range(kernel.nrows())])
+    coefficients = iter(solutions[0])
     found = [fmpq_poly([next(coefficients) for _ in range(degree + 1)]) for degree in degrees]
     # The last column is the one being solved for, so its polynomial must not vanish.
     return found if all(found[-1](n) for n in range(start, start + len(rows))) else None

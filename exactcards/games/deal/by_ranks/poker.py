@@ -79,7 +79,7 @@ def after_card(tally: SuitTally, role: str, held: int) -> SuitTally:
 
 
 @cache
-def hopeful(tally: SuitTally, cards: int) -> SuitTally:
+def pruned(tally: SuitTally, cards: int) -> SuitTally:
     """Return a suit's tally without what cannot lead to a better hand, if only so many more cards are to come."""
     return SuitTally(tally.cards, tally.run.within(cards)) if tally.cards + cards >= 5 else SuitTally()
 

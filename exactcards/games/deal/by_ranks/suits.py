@@ -120,7 +120,7 @@ class SuitTallies:
         """Return the number of a state, after forgetting the flushes that can no longer be completed."""
         if self._grid.poker_hands:
             to_come = [sum([free[hand] for hand in poker_hand.hands]) for poker_hand in self._grid.poker_hands]
-            suits = sorted([_Suit(s.sort, s.sums, tuple(map(poker.hopeful, s.flushes, to_come))) for s in suits])
+            suits = sorted([_Suit(s.sort, s.sums, tuple(map(poker.pruned, s.flushes, to_come))) for s in suits])
         state = _State(free, tuple(suits))
         if state not in self._numbers:
             self._numbers[state] = len(self._states)

@@ -6,22 +6,19 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exactcards.cards.deck import Deck
 from exactcards.exact.exact import is_symbolic
 from exactcards.games.deal.as_plain_deals import is_fair_line
 from exactcards.games.deal.draws import Call, calls_of
 from exactcards.games.deal.in_symbols import pinning, waiting
-from exactcards.games.deal.in_symbols.filling import deals
 from exactcards.questions import terms
 from exactcards.questions.model import Moments
 from exactcards.questions.stretches import has_thresholds
 from exactcards.questions.terms import Node
 
-__all__ = ["Method", "deals", "has_symbolic_rules", "method_for"]
-
-Method: TypeAlias = Callable[[Node, Node, int], dict[Any, Moments]]  # as `Model.moments`
+Method: TypeAlias = Callable[[Node, Node, int], dict[Node, Moments]]  # as `Model.moments`
 
 
 def has_symbolic_rules(calls: list[Call]) -> bool:

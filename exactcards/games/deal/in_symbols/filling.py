@@ -12,7 +12,7 @@ from typing import TypeAlias
 import sympy
 
 from exactcards.exact.conditions import at_least
-from exactcards.exact.exact import Number, exact
+from exactcards.exact.exact import Number, expanded
 from exactcards.exact.field import Scalar, add_up, divide, falling, int_or_scalar, provided, whole_binomial
 from exactcards.exact.sums import Limits, summed_over
 from exactcards.runtime.limits import meter
@@ -20,19 +20,9 @@ from exactcards.runtime.limits import meter
 Pools: TypeAlias = Mapping[frozenset[int], Number]  # how many cards are barred from each set of hands
 
 
-def tidy(count: Number) -> Number:
-    """Return a formula for a count in the one spelling that equal counts share."""
-    return count if type(count) is int else exact(sympy.expand(count))
-
-
 def least_number(*limits: Number | None) -> int | None:
     """Return the least of some limits that are plain numbers, if any is."""
     return min((limit for limit in limits if type(limit) is int), default=None)
-
-
-def deals(cards: Number, sizes: Sequence[Number]) -> Scalar:
-    """Return the ways to deal hands of some sizes, with each binomial left whole."""
-    return prod(whole_binomial(cards - sum(sizes[:i]), size) for i, size in enumerate(sizes))
 
 
 def _takings(counts: Sequence[Number], places: Number) -> Iterator[tuple[list[Number], Limits]]:
@@ -47,7 +37,7 @@ def _takings(counts: Sequence[Number], places: Number) -> Iterator[tuple[list[Nu
     own: Limits = ((index, 0, places),) if most is None else ()
     for taken in [index] if most is None else range(most + 1):
         meter().tick()
-        yield from (([taken, *rest], inner + own) for rest, inner in _takings(counts[1:], tidy(places - taken)))
+        yield from (([taken, *rest], inner + own) for rest, inner in _takings(counts[1:], expanded(places - taken)))
 
 
 def _open_to(hand: int, pools: Pools) -> list[frozenset[int]]:
@@ -72,6 +62,7 @@ def chance_of_filling(pools: Pools, free: Mapping[int, Number], sizes: Sequence[
         if ways := prod(map(whole_binomial, counts, taking)):
             left = defaultdict[frozenset[int], Number](int)
             for barred, count in [*pools.items(), *zip(sources, (-taken for taken in taking), strict=True)]:
-                left[barred - {hand}] = tidy(left[barred - {hand}] + count)
-            parts.append(summed_over(ways * chance_of_filling(left, others, sizes, tidy(cards - sizes[hand])), limits))
+                left[barred - {hand}] = expanded(left[barred - {hand}] + count)
+            rest = chance_of_filling(left, others, sizes, expanded(cards - sizes[hand]))
+            parts.append(summed_over(ways * rest, limits))
     return divide(add_up(parts), whole_binomial(cards, sizes[hand]))

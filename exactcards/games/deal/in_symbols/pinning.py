@@ -19,12 +19,12 @@ import sympy
 
 from exactcards.cards.deck import Deck
 from exactcards.exact.conditions import Condition
-from exactcards.exact.exact import Number
+from exactcards.exact.exact import Number, expanded
 from exactcards.exact.field import Scalar, add_up, int_or_scalar, whole_binomial
 from exactcards.exact.sums import Limits
 from exactcards.games.deal.by_kinds import hands_told_apart
 from exactcards.games.deal.draws import Total
-from exactcards.games.deal.in_symbols.filling import chance_of_filling, least_number, tidy
+from exactcards.games.deal.in_symbols.filling import chance_of_filling, least_number
 from exactcards.games.deal.in_symbols.tables import with_tables_as_binomials
 from exactcards.questions import terms
 from exactcards.questions.counts import collected, polynomial_moments
@@ -73,7 +73,7 @@ class _Case(NamedTuple):
         leaves, counts = set(terms.leaves(self.question)), defaultdict[tuple[Any, Any], Number](int)
         for barred, worths, count in self.kinds:
             counts[barred, frozenset(worth for worth in worths if worth[0] in leaves)] += count
-        kinds = [_Kind(*look, tidy(count)) for look, count in counts.items()]
+        kinds = [_Kind(*look, expanded(count)) for look, count in counts.items()]
         kinds.sort(key=lambda kind: (sorted(kind.barred), sorted((leaf.serial, *rest) for leaf, *rest in kind.worths)))
         return self._replace(kinds=tuple(kinds))
 
@@ -95,8 +95,8 @@ class _Case(NamedTuple):
     def placing(self, cell: _Cell, cards: Number) -> "_Case":
         """Return the case with so many cards of a cell taken out of the deck and put into their hand."""
         kinds, free = list(self.kinds), list(self.free)
-        kinds[cell.kind] = kinds[cell.kind]._replace(count=tidy(kinds[cell.kind].count - cards))
-        free[cell.hand] = tidy(free[cell.hand] - cards)
+        kinds[cell.kind] = kinds[cell.kind]._replace(count=expanded(kinds[cell.kind].count - cards))
+        free[cell.hand] = expanded(free[cell.hand] - cards)
         return self._replace(kinds=tuple(kinds), free=tuple(free))
 
     def pinning(self, cell: _Cell, cards: Number) -> "_Case":
@@ -132,7 +132,7 @@ def _with_total(case: _Case, cells: Sequence[_Cell], total: Number) -> Iterator[
     for cards in amounts:
         meter().tick()
         if ways := whole_binomial(case.kinds[cell.kind].count, cards):
-            rests = _with_total(case.pinning(cell, cards), later, tidy(total - cell.worth * cards))
+            rests = _with_total(case.pinning(cell, cards), later, expanded(total - cell.worth * cards))
             yield from ((pinned, ways * more) for pinned, more in rests)
 
 
@@ -147,7 +147,7 @@ def _split_on(case: _Case, leaf: Term) -> Split:
     places = sum(case.free[hand] for hand in {cell.hand for cell in cells})
     cards = sum(case.kinds[kind].count for kind in {cell.kind for cell in cells})
     worth = max([1, *(cell.worth for cell in cells)])
-    options = [split(case.question, leaf, most, tidy(worth * top), least) for top in dict.fromkeys([places, cards])]
+    options = [split(case.question, leaf, most, expanded(worth * top), least) for top in dict.fromkeys([places, cards])]
     return min(options, key=lambda option: sum(stretch.length is None for stretch in option.exceptions))
 
 
@@ -170,10 +170,10 @@ def _index(depth: int) -> sympy.Symbol:
 def _values(case: _Case, stretch: Stretch) -> Iterator[tuple[Number, Limits]]:
     """Yield each value in a stretch, or else one symbol for them all. With each come the limits of the case's sums."""
     if stretch.length is not None:
-        yield from ((tidy(cast(Number, stretch.low) + step), case.limits) for step in range(stretch.length))
+        yield from ((expanded(cast(Number, stretch.low) + step), case.limits) for step in range(stretch.length))
     else:
         index = _index(len(case.limits))
-        yield index, ((index, stretch.low, tidy(cast(Number, stretch.high) - 1)), *case.limits)
+        yield index, ((index, stretch.low, expanded(cast(Number, stretch.high) - 1)), *case.limits)
 
 
 def _following(case: _Case, conditions: list[Condition]) -> Iterator[tuple[_Case, Scalar]]:
@@ -201,7 +201,7 @@ def _mean(case: _Case, sizes: Sequence[Number], cards: Number, factors: Sequence
     if not factors:
         pools = defaultdict[frozenset[int], Number](int)
         for kind in case.kinds:
-            pools[kind.barred] = tidy(pools[kind.barred] + kind.count)
+            pools[kind.barred] = expanded(pools[kind.barred] + kind.count)
         return chance_of_filling(pools, dict(enumerate(case.free)), sizes, cards)
     parts, places = [], range(1, len(factors))
     for cell in case.cells(factors[0]):
@@ -226,11 +226,11 @@ def _whole_deal(deck: Deck, question: Node) -> tuple[_Case, list[Number]]:
         kinds.append(
             _Kind(frozenset(), frozenset((q, hand, row[card]) for q, hand, row in seen if row and row[card]), count)
         )
-    sizes = list(map(tidy, sizes))
+    sizes = list(map(expanded, sizes))
     return _Case(question, tuple(kinds), tuple(sizes)).merged(), sizes
 
 
-def moments(deck: Deck, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+def moments(deck: Deck, x: Node, by: Node, order: int) -> dict[Node, Moments]:
     """Return what `Model.moments` does, for fair hands whose sizes are set beforehand."""
     start, sizes = _whole_deal(deck, terms.together(x, by))
     cases: dict[_Case, Scalar] = {start: 1}

@@ -5,19 +5,19 @@ negative hypergeometric law. The size of the hand is r, plus that count for all 
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from sympy.functions.combinatorial.numbers import stirling
 
 from exactcards.cards.deck import Deck
 from exactcards.exact.conditions import Condition, are_counts, at_least
-from exactcards.exact.exact import Number
-from exactcards.exact.field import Scalar, add_up, divide, falling, int_or_scalar, provided, rising, whole_binomial
+from exactcards.exact.exact import Number, expanded
+from exactcards.exact.field import Scalar, add_up, divide, falling, int_or_scalar, provided, whole_binomial
 from exactcards.exact.sums import Limits, summed_over
 from exactcards.games.deal.as_plain_deals import in_counts
 from exactcards.games.deal.draws import Draw, Last, Shape, Total, with_counts_added
-from exactcards.games.deal.in_symbols.filling import least_number, tidy
+from exactcards.games.deal.in_symbols.filling import least_number
 from exactcards.questions import terms
 from exactcards.questions.counts import Count, collected, polynomial_moments
 from exactcards.questions.model import Moments, gather
@@ -31,11 +31,11 @@ class _OthersBefore(Count):
 
     def __init__(self, others: Number, targets: Number, r: Number) -> None:
         super().__init__(least_number(others))
-        self._others, self._targets, self._r, self._cards = others, targets, r, tidy(others + targets)
+        self._others, self._targets, self._r, self._cards = others, targets, r, expanded(others + targets)
 
     def chance(self, value: Number) -> Scalar:
         """The r-th target is at one place, with r - 1 targets in the places before it and the rest after it."""
-        r, place = self._r, tidy(value + self._r)
+        r, place = self._r, expanded(value + self._r)
         if type(place) is int and place < 1:
             return 0
         if type(place) is int and type(r) is int and place <= 3:  # written with factors, as a/n is for the first card
@@ -51,7 +51,7 @@ class _OthersBefore(Count):
         """So many others come first just if the first value + r - 1 cards hold fewer than r targets."""
         if value == 0:
             return 1
-        seen = tidy(value + self._r - 1)
+        seen = expanded(value + self._r - 1)
 
         def hands(hits: Number) -> Scalar:
             return whole_binomial(self._targets, hits) * whole_binomial(self._others, seen - hits)
@@ -68,8 +68,10 @@ class _OthersBefore(Count):
     def _mean_of_power(self, power: int) -> Scalar:
         """Any i others all come first with chance r (r + 1) ... / ((a + 1) (a + 2) ...), for a targets."""
         others, targets, r = map(int_or_scalar, (self._others, self._targets, self._r))
-        all_first = [divide(falling(others, i) * rising(r, i), rising(targets + 1, i)) for i in range(power + 1)]
-        return add_up(int(stirling(power, i)) * chance for i, chance in enumerate(all_first))
+        return add_up(
+            int(stirling(power, i)) * divide(falling(others, i) * falling(r + i - 1, i), falling(targets + i, i))
+            for i in range(power + 1)
+        )
 
     def usual_moments(self, x: Node, order: int) -> Moments:
         return polynomial_moments(x, order, lambda factors: self._mean_of_power(len(factors)))
@@ -84,7 +86,7 @@ class _Wait(NamedTuple):
 
     @property
     def copies(self) -> Number:
-        return tidy(sum(self.deck.counts[card] for card in self.targets))
+        return expanded(sum(self.deck.counts[card] for card in self.targets))
 
     def mean(self, worths: Sequence[int]) -> Scalar:
         """Return the mean of a total.
@@ -97,7 +99,7 @@ class _Wait(NamedTuple):
             for card, (worth, count) in enumerate(zip(worths, self.deck.counts, strict=True))
         )
 
-    def moments(self, question: Node, order: int) -> Iterator[tuple[Any, Limits, Moments]]:
+    def moments(self, question: Node, order: int) -> Iterator[tuple[Node, Limits, Moments]]:
         """Yield the moments for each value of a question, for each last card. That is independent of the others."""
         leaves = terms.leaves(question)
         rows = [leaf.key.values[0] for leaf in leaves if type(leaf.key) is Total]
@@ -107,7 +109,7 @@ class _Wait(NamedTuple):
         counts_targets_alike = self.r == 1 or all(len({row[card] for card in self.targets}) == 1 for row in rows)
         if more or not (is_even and counts_targets_alike) or any(type(leaf.key) is Shape for leaf in leaves):
             raise no_closed_form("it asks about more than one count of the cards that were dealt")
-        count = _OthersBefore(tidy(sum(self.deck.counts[card] for card in others)), self.copies, self.r)
+        count = _OthersBefore(expanded(sum(self.deck.counts[card] for card in others)), self.copies, self.r)
 
         def known(leaf: Term, last: int) -> Node:
             if type(leaf.key) is Last:
@@ -143,7 +145,7 @@ def _awaited(deck: Deck, stop: Node) -> _Wait:
     raise no_closed_form("the deal does not simply wait for so many of some cards, as h.count('ace') >= 2 does")
 
 
-def moments(deck: Deck, draw: Draw, x: Node, by: Node, order: int) -> dict[Any, Moments]:
+def moments(deck: Deck, draw: Draw, x: Node, by: Node, order: int) -> dict[Node, Moments]:
     """Return what `Model.moments` does, for a lone fair `deal_until`."""
     wait = _awaited(deck, with_counts_added(deck, in_counts(draw.stop, deck)))
     conditions = [at_least(wait.copies, wait.r), at_least(wait.r, 1), *are_counts([wait.r])]
