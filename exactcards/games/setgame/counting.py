@@ -9,13 +9,14 @@ of gluing cards together.
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from math import comb, factorial, prod
 from typing import cast
 
 from flint import fmpz
 from sympy.utilities.iterables import partitions
 
+from exactcards.cards import pile
 from exactcards.exact.field import Scalar, falling
 from exactcards.runtime.limits import meter
 
@@ -34,8 +35,7 @@ class Gluing:
     sign: int
 
     def __post_init__(self) -> None:
-        self._phases: dict[tuple[str, int], dict[tuple[int, ...], Scalar]] = {}
-        self._distinct: dict[tuple[str, tuple[int, ...]], Scalar] = {}
+        self.phases, self._on_distinct_splits = cache(self._phases), cache(self._count_on_distinct_splits)
 
     @cached_property
     def ways(self) -> dict[str, Scalar]:
@@ -57,31 +57,27 @@ class Gluing:
         counts = {j: int(fmpz.stirling_s2(self.blocks, j)) - self.pairings * (j == half) for j in sizes}
         return [(count, falling(self.values, j)) for j, count in counts.items()]
 
-    def phases(self, letter: str, properties: int) -> dict[tuple[int, ...], Scalar]:
+    def _phases(self, letter: str, properties: int) -> dict[tuple[int, ...], Scalar]:
         """Return the ways for so many B, or P, properties, by the sizes of their classes in phase."""
-        if (letter, properties) not in self._phases:
-            found = {}
-            available = sum(count for count, ways in self.splits(letter) if ways)
-            for shape in partitions(properties, m=min(available, properties)) if available else [{}]:
-                meter().tick()
-                sizes = tuple(sorted(Counter(shape).elements(), reverse=True))
-                if sum(sizes) == properties:
-                    groupings = arrangements(sizes) // prod(map(factorial, shape.values()))
-                    found[sizes] = groupings * self._on_distinct_splits(letter, sizes)
-            self._phases[letter, properties] = found
-        return self._phases[letter, properties]
+        found = {}
+        available = sum(count for count, ways in self.splits(letter) if ways)
+        for shape in partitions(properties, m=min(available, properties)) if available else [{}]:
+            meter().tick()
+            sizes = tuple(sorted(Counter(shape).elements(), reverse=True))
+            if sum(sizes) == properties:
+                groupings = arrangements(sizes) // prod(map(factorial, shape.values()))
+                found[sizes] = groupings * self._on_distinct_splits(letter, sizes)
+        return found
 
-    def _on_distinct_splits(self, letter: str, sizes: tuple[int, ...]) -> Scalar:
+    def _count_on_distinct_splits(self, letter: str, sizes: tuple[int, ...]) -> Scalar:
         """Return the ways to give each class a split of its own: any split, less those already taken."""
         if not sizes:
             return 1
-        if (letter, sizes) not in self._distinct:
-            *rest, last = sizes
-            free = sum(count * ways**last for count, ways in self.splits(letter))
-            merged = (sorted([*rest[:i], size + last, *rest[i + 1 :]], reverse=True) for i, size in enumerate(rest))
-            taken = sum(self._on_distinct_splits(letter, tuple(shape)) for shape in merged)
-            self._distinct[letter, sizes] = free * self._on_distinct_splits(letter, tuple(rest)) - taken
-        return self._distinct[letter, sizes]
+        *rest, last = sizes
+        free = sum(count * ways**last for count, ways in self.splits(letter))
+        merged = (sorted([*rest[:i], size + last, *rest[i + 1 :]], reverse=True) for i, size in enumerate(rest))
+        taken = sum(self._on_distinct_splits(letter, tuple(shape)) for shape in merged)
+        return free * self._on_distinct_splits(letter, tuple(rest)) - taken
 
 
 def arrangements(counts: tuple[int, ...]) -> int:
@@ -115,16 +111,6 @@ def letters(terms: list[Gluing]) -> str:
     return "".join(letter for letter, ways in terms[0].ways.items() if ways)
 
 
-def all_strings(alphabet: str, length: int) -> Iterator[dict[str, int]]:
-    """Return each string as the numbers of its letters, in alphabetical order."""
-    if len(alphabet) == 1:
-        yield {alphabet: length}
-        return
-    for first in range(length, -1, -1):
-        for rest in all_strings(alphabet[1:], length - first):
-            yield {alphabet[0]: first, **rest}
-
-
 def spelt(string: Mapping[str, int]) -> str:
     """Return a string from the numbers of its letters."""
     return "".join(letter * count for letter, count in string.items())
@@ -152,7 +138,8 @@ def count_strings(properties: int, terms: list[Gluing]) -> Iterator[tuple[dict[s
     """Return each string that occurs, how many dispositions it has, and the collections that have each one."""
     alphabet, gauge = letters(terms), meter()
     gauge.states(comb(properties + len(alphabet) - 1, properties) * max(1, len(terms) * properties // 100))
-    for string in all_strings(alphabet, properties):
+    for counts in pile.splits([properties] * len(alphabet), properties):  # in alphabetical order
         gauge.tick()
+        string = dict(zip(alphabet, counts, strict=True))
         if each := count_disposition(terms, string):
-            yield string, arrangements(tuple(string.values())), each
+            yield string, arrangements(counts), each
