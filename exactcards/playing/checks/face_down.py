@@ -25,7 +25,7 @@ from exactcards.playing.checks.marks import (
 from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.states import Variables
 from exactcards.playing.reading.hoisting import target_and_call
-from exactcards.playing.reading.needs import reads
+from exactcards.playing.reading.liveness import reads
 from exactcards.playing.reading.results import as_label
 from exactcards.playing.solving.best import BestPlay
 from exactcards.playing.solving.explored import ExploredGame

@@ -11,7 +11,7 @@ from exactcards.language.scopes import Local
 from exactcards.language.values import Unread
 from exactcards.playing.exploring.layouts import Layout
 from exactcards.playing.reading.counters import Counters, Rate
-from exactcards.playing.reading.needs import assigns, reads
+from exactcards.playing.reading.liveness import assigns, reads
 from exactcards.playing.reading.routines import Routine
 from exactcards.runtime.errors import ExactCardsError
 

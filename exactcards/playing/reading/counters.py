@@ -16,7 +16,7 @@ from exactcards.exact.exact import Number
 from exactcards.language.instructions import Instruction, Kind, reachable
 from exactcards.language.scopes import Local, Scopes
 from exactcards.playing.reading.hoisting import target_and_call
-from exactcards.playing.reading.needs import assigns, reads
+from exactcards.playing.reading.liveness import assigns, reads
 from exactcards.playing.reading.payouts import Payout, added, payout_of
 
 Rate: TypeAlias = Payout  # what one unit of a variable pays out

@@ -17,7 +17,7 @@ from exactcards.language.scopes import Local, assigned_names
 from exactcards.playing.reading.callees import Callees
 from exactcards.playing.reading.counters import Counters, Use
 from exactcards.playing.reading.hoisting import HoistingLinker, target_and_call
-from exactcards.playing.reading.needs import needed
+from exactcards.playing.reading.liveness import needed
 from exactcards.runtime.errors import ExactCardsError
 
 

@@ -1,4 +1,4 @@
-"""Which variables an instruction reads and assigns, and which are still needed when it is reached."""
+"""Which variables an instruction reads and assigns, and which are live when it is reached."""
 
 import ast
 from collections.abc import Iterator
