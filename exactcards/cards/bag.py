@@ -85,6 +85,15 @@ class Bag(Cards):
         self.held = self.held.plus(card, -1)
 
 
+class SortedBag(Bag):
+    """A bag whose cards are always listed in sorted order, on which a game may rely."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.held.cards())
+
+
 def as_card(card: object, taker: str) -> Hashable:
     """Return one card, as a pile holds it. `taker` names what needs it."""
     if type(card) in (str, int):
@@ -131,4 +140,4 @@ def bag(cards: object = ()) -> Bag:
     >>> sorted(hand), hand.count("K"), "Q" in hand
     (['A', 'K', 'K'], 2, False)
     """
-    return Bag(pile_of(cards, "bag"))
+    return (SortedBag if isinstance(cards, SortedBag) else Bag)(pile_of(cards, "bag"))

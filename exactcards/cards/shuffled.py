@@ -10,7 +10,6 @@ from exactcards.cards.deck import Deck
 from exactcards.cards.order import in_order
 from exactcards.cards.pile import Pile
 from exactcards.cards.vocabulary import current_vocabulary
-from exactcards.engine.replay import Replay, current_replay
 from exactcards.exact.exact import whole
 from exactcards.exact.field import Scalar
 from exactcards.runtime.errors import ExactCardsError, shown
@@ -49,11 +48,9 @@ class Layers(NamedTuple):
             yield weight, hand.joined(known), Layers(top[wanted:], rest, bottom[len(from_bottom) :])
 
 
-def replaying(what: str) -> Replay:
-    """Return what answers a draw, a roll or a choice that is run as ordinary code. Only a Dominion card may do that."""
-    if replay := current_replay.get():
-        return replay
-    raise ExactCardsError(
+def not_followed(what: str) -> ExactCardsError:
+    """Return the error for a draw, a roll or a choice that is run as ordinary code."""
+    return ExactCardsError(
         f"{what} cannot be followed here. In a game, it may not stand in a generator that is kept for later (write "
         "square brackets round that), or in a function that is handed to sorted, min, max or map. "
         "Outside one, write play(function, ...) in place of function(...)"
@@ -88,11 +85,8 @@ class ShuffledPile(Cards):
         raise ExactCardsError("the order of a pile is not known, so it cannot be compared; compare bag(pile)")
 
     def draw(self, n: int | None = None) -> Any:
-        """Take the top card, or a bag of the top n cards."""
-        replay = replaying(".draw")
-        draws = list(self.draws(n))
-        _, drawn, self.layers = draws[replay.chance([(weight, place) for place, (weight, _, _) in enumerate(draws)])]
-        return drawn
+        """In a game, take the top card, or a bag of the top n cards."""
+        raise not_followed(".draw")
 
     def draws(self, n: object = None) -> Iterator[tuple[Scalar, Any, Layers]]:
         """Yield each way that `draw` can go: its weight, what it gives, and the layers that are left."""

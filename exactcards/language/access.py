@@ -9,6 +9,7 @@ import sympy
 from exactcards.exact.exact import exact
 from exactcards.exact.substituting import substituted
 from exactcards.language.methods import Method, methods_of
+from exactcards.language.records import Record
 from exactcards.language.values import Value, is_number, items, kind, taken
 from exactcards.questions.game_object import ATTRIBUTES_IN_QUERIES
 from exactcards.questions.guessing import Conjecture
@@ -49,7 +50,8 @@ def attribute(value: Value, name: str) -> Value:
     if isinstance(value, tuple) and not type(value).__module__.startswith("exactcards."):
         allowed = getattr(value, "_fields", ())  # a user's own named tuple
     if name in allowed:
-        return taken(getattr(value, name))
+        found = getattr(value, name)
+        return Method(value, name) if isinstance(value, Record) and callable(found) else taken(found)
     has_subs = is_number(value) or isinstance(value, Conjecture)
     if has_subs and name == "subs":
         return partial(_subs, value)

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 
-from exactcards.cards.bag import Bag
+from exactcards.cards.bag import Bag, SortedBag
 from exactcards.cards.shuffled import ShuffledPile
 from exactcards.language import operators
 from exactcards.language.values import SortedSet, Value, as_key, items, kind
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
-CHANGEABLE = (list, dict, Counter, SortedSet, Bag, ShuffledPile)
+CHANGEABLE = (list, dict, Counter, SortedSet, Bag, SortedBag, ShuffledPile)
 
 # While a game is explored, this has the name of each value that was made outside it, by the value's id.
 made_outside: ContextVar[Mapping[int, str]] = ContextVar("made outside", default={})  # noqa: B039

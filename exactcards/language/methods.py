@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from exactcards.cards.bag import Bag
-from exactcards.cards.shuffled import ShuffledPile
+from exactcards.cards.bag import Bag, SortedBag
+from exactcards.cards.shuffled import ShuffledPile, not_followed
 from exactcards.cards.vocabulary import note_unequal
 from exactcards.exact.exact import outcome
 from exactcards.language import library
 from exactcards.language.changes import require_changeable
 from exactcards.language.iterators import Stream, View
 from exactcards.language.operators import all_plain
+from exactcards.language.records import Fork, Record
 from exactcards.language.values import OrderedSet, SortedSet, as_key, items, listed_if_lazy, taken
 from exactcards.questions.user_functions import Unordered, require_comparable
 from exactcards.questions.variables import Variable, holds_variable
@@ -167,7 +168,7 @@ _BY_TYPE: dict[type, Methods] = {
     Counter: _OF_MAPPINGS | _own("most_common total update copy"),
     SortedSet: _OF_SETS,
     OrderedSet: _OF_SETS,
-    Bag: _own("add remove count"),
+    **dict.fromkeys([Bag, SortedBag], _own("add remove count")),
     ShuffledPile: _own("draw put_on_top put_on_bottom shuffle search count"),
 }
 
@@ -188,6 +189,10 @@ class Method:
         return f"<the method .{self.name}>"
 
     def __call__(self, *args: object, **named: object) -> Any:
+        if isinstance(self.owner, Record):
+            if isinstance(value := getattr(self.owner, self.name)(*args, **named), Fork):
+                raise not_followed(f".{self.name}")
+            return value
         if self.name in CHANGING:
             require_changeable(self.owner)
             if isinstance(self.owner, list | dict | set):

@@ -1,20 +1,18 @@
 """The cards, as data. What they do beyond their numbers is in texts.py."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from exactcards.exact.exact import whole
-from exactcards.games.dominion import texts
 from exactcards.questions.game_object import in_queries
-from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, shown
 
 
 @in_queries("name", "cost", "cards", "actions", "coins", "buys")
 @dataclass(frozen=True)
 class Card:
-    """An action of your own. It stands wherever a card's name can.
+    """An action of your own. It stands wherever a card's name can, and replaces any built-in action of its name.
 
     It gives its cards, actions, coins and buys, and then calls any `effect` with the player.
 
@@ -36,8 +34,6 @@ class Card:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
             raise ExactCardsError(f"a card's name must be text, not {shown(self.name)}")
-        if type(self) is Card and name_key(self.name) in FIRST_NAMES:
-            raise ExactCardsError(f"{self.name!r} is a built-in card; give your own card another name")
         for number in ("cost", "cards", "actions", "coins", "buys"):
             object.__setattr__(self, number, whole(getattr(self, number), f"the {number} of {self.name}"))
         if self.effect is not None and not callable(self.effect):
@@ -87,17 +83,30 @@ PLATINUM = _Passive("Platinum", 9, coins=5)
 CURSE = _Passive("Curse", 0)
 GARDENS = _Passive("Gardens", 4)
 BLANK = _Passive("Blank", 0)
-SMITHY = _Action("Smithy", 4, cards=3)
-BARON = _Action("Baron", 4, buys=1, effect=texts.baron)
-CHAPEL = _Action("Chapel", 2, effect=texts.chapel)
-MERCHANT = _Action("Merchant", 3, cards=1, actions=1, effect=texts.merchant)
-MONEYLENDER = _Action("Moneylender", 4, effect=texts.moneylender)
-POACHER = _Action("Poacher", 4, cards=1, actions=1, coins=1, effect=texts.poacher)
-THRONE_ROOM = _Action("Throne Room", 4, effect=texts.throne_room)
+BARON = _Action("Baron", 4, buys=1)
+CHAPEL = _Action("Chapel", 2)
+MERCHANT = _Action("Merchant", 3, cards=1, actions=1)
+MONEYLENDER = _Action("Moneylender", 4)
+POACHER = _Action("Poacher", 4, cards=1, actions=1, coins=1)
+THRONE_ROOM = _Action("Throne Room", 4)
 
-FIRST_CARDS = (
-    *(COPPER, SILVER, GOLD, ESTATE, BLANK, SMITHY, BARON, CHAPEL, MERCHANT, MONEYLENDER, THRONE_ROOM),
-    *(PLATINUM, DUCHY, PROVINCE, COLONY, GARDENS, CURSE),
+# A turn's chain lists the cards that are gained in this order.
+BUILT_IN = (
+    _Action("Artisan", 6),
+    _Action("Bandit", 5),
+    _Action("Bureaucrat", 4),
+    _Action("Cellar", 2, actions=1),
+    _Action("Harbinger", 3, cards=1, actions=1),
+    _Action("Library", 5),
+    _Action("Mine", 5),
+    _Action("Remodel", 4),
+    _Action("Sentry", 5, cards=1, actions=1),
+    _Action("Treasure Map", 4),
+    _Action("Vassal", 3, coins=2),
+    _Action("Workshop", 3),
+    *(COPPER, SILVER, GOLD, ESTATE, BLANK),
+    _Action("Smithy", 4, cards=3),
+    *(BARON, CHAPEL, MERCHANT, MONEYLENDER, THRONE_ROOM, PLATINUM, DUCHY, PROVINCE, COLONY, GARDENS, CURSE),
     _Action("Village", 3, cards=1, actions=2),
     _Action("Festival", 5, actions=2, coins=2, buys=1),
     _Action("Laboratory", 5, cards=2, actions=1),
@@ -109,53 +118,12 @@ FIRST_CARDS = (
     _Action("Witch", 5, cards=2),
     _Action("Woodcutter", 3, coins=2, buys=1),
 )
-# Version 0.1 lacks these, so a stored query may have a card of its own with such a name. That one comes first.
-LATER_CARDS = (
-    _Action("Artisan", 6, effect=texts.artisan),
-    _Action("Bandit", 5, effect=texts.bandit),
-    _Action("Bureaucrat", 4, effect=texts.bureaucrat),
-    _Action("Cellar", 2, actions=1, effect=texts.cellar),
-    _Action("Harbinger", 3, cards=1, actions=1, effect=texts.harbinger),
-    _Action("Library", 5, effect=texts.library),
-    _Action("Mine", 5, effect=texts.mine),
-    _Action("Remodel", 4, effect=texts.remodel),
-    _Action("Sentry", 5, cards=1, actions=1, effect=texts.sentry),
-    _Action("Treasure Map", 4, effect=texts.treasure_map),
-    _Action("Vassal", 3, coins=2, effect=texts.vassal),
-    _Action("Workshop", 3, effect=texts.workshop),
-)
 ALWAYS_IN_SUPPLY = (COPPER, SILVER, GOLD, ESTATE, DUCHY, PROVINCE, CURSE)
 TOUCHING_OTHERS = ("Bandit", "Bureaucrat", "Council Room", "Militia", "Witch")
 POINTS = {ESTATE: 1, DUCHY: 3, PROVINCE: 6, COLONY: 10, CURSE: -1, GARDENS: 0}
-LETTERS = {
-    "1": COPPER,
-    "2": SILVER,
-    "3": GOLD,
-    "E": ESTATE,
-    "e": ESTATE,
-    "S": SMITHY,
-    "c": CHAPEL,
-    "X": BLANK,
-}
 STARTING_DECK: dict[Card, int] = {COPPER: 7, ESTATE: 3}
 
 
 def points(owned: Callable[[Card], int], size: int) -> int:
     """Return the victory points of a deck of some size. A Gardens is worth 1 for every 10 cards."""
     return sum(worth * owned(card) for card, worth in POINTS.items()) + owned(GARDENS) * (size // 10)
-
-
-def name_key(name: str) -> str:
-    return tidy(name).casefold().replace(" ", "")
-
-
-def by_name(cards: Iterable[Card]) -> dict[str, Card]:
-    names: dict[str, Card] = {}
-    for card in cards:
-        key = name_key(card.name)
-        plurals = [key + "s", key + "es"] if key.endswith(("ch", "s")) else [key + "s"]
-        names |= dict.fromkeys([*plurals, *([key[:-1] + "ies"] if key.endswith("y") else [])], card)
-    return names | {name_key(card.name): card for card in cards}
-
-
-FIRST_NAMES = by_name(FIRST_CARDS)

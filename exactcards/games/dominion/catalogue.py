@@ -1,40 +1,63 @@
 """Finding cards by their names."""
 
-from exactcards.games.dominion.cards import FIRST_NAMES, LATER_CARDS, LETTERS, Card, by_name, name_key
+from collections.abc import Sequence
+
+from exactcards.games.dominion.cards import BUILT_IN, Card, is_action
+from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, shown, suggestion
 
-_LATER_NAMES = by_name(LATER_CARDS)
+LETTERS = {"1": "Copper", "2": "Silver", "3": "Gold", "E": "Estate", "e": "Estate"}
+LETTERS |= {"S": "Smithy", "c": "Chapel", "X": "Blank"}
+
+
+def _key(name: str) -> str:
+    return tidy(name).casefold().replace(" ", "")
+
+
+def _by_name(cards: Sequence[Card]) -> dict[str, Card]:
+    """Return some cards by their names and plurals."""
+    names: dict[str, Card] = {}
+    for card in cards:
+        key = _key(card.name)
+        plurals = [key + "s", key + "es"] if key.endswith(("ch", "s")) else [key + "s"]
+        names |= dict.fromkeys([*plurals, *([key[:-1] + "ies"] if key.endswith("y") else [])], card)
+    return names | {_key(card.name): card for card in cards}
+
+
+_BUILT_IN = {_key(card.name): card for card in BUILT_IN}
 
 
 class Catalogue:
-    """Finds cards by name: the built-in ones, and a user's own among the arguments of one model."""
+    """Finds cards by name: a user's own among the arguments of one model, or else the built-in ones."""
 
     def __init__(self, *arguments: object) -> None:
-        own: dict[str, Card] = {}
+        self._used: dict[str, Card] = {}
         waiting = list(arguments)
         for item in waiting:
             if isinstance(item, dict | list | tuple | set):
                 waiting += item
-            elif type(item) is Card and own.setdefault(name_key(item.name), item) != item:
-                raise ExactCardsError(f"two different cards are named {item.name!r}; rename one")
-        self._names = by_name(list(own.values())) | FIRST_NAMES
+            elif isinstance(item, Card):
+                self.find(item)
+        self._names = _by_name(self.cards)
 
     @property
     def cards(self) -> list[Card]:
         """All the cards that have a name here."""
-        return list({card.name: card for card in [*LATER_CARDS, *self._names.values()]}.values())
+        return list((_BUILT_IN | self._used).values())
 
     def find(self, card: object) -> Card:
         """Return a card given by itself or by name, in any letter case, singular or plural."""
         if isinstance(card, Card):
-            if self._names.setdefault(name_key(card.name), card) != card:
+            key = _key(card.name)
+            if is_action(card) and not is_action(_BUILT_IN.get(key, card)):  # the rules count these by their names
+                raise ExactCardsError(f"{card.name!r} is a built-in card; give your own card another name")
+            if self._used.setdefault(key, card) != card:
                 raise ExactCardsError(f"two different cards are named {card.name!r}; rename one")
             return card
-        if isinstance(card, str) and (found := self._names.get(name_key(card)) or LETTERS.get(card)):
-            return found
-        if isinstance(card, str) and name_key(card) in _LATER_NAMES:
-            return self.find(_LATER_NAMES[name_key(card)])
-        hint = suggestion(card, [known.name for known in (*dict.fromkeys(self._names.values()), *LATER_CARDS)])
+        key = _key(LETTERS.get(card, card)) if isinstance(card, str) else ""
+        if found := self._used.get(key) or self._names.get(key):
+            return self.find(found)
+        hint = suggestion(card, [known.name for known in self.cards])
         raise ExactCardsError(
             f"{shown(card)} is not a card that we model; {hint} (dominion.Card defines one of your own)"
         )

@@ -6,7 +6,8 @@ It knows what the built-in cards look at, so it does not apply where a user's ow
 from exactcards.cards.pile import Pile
 from exactcards.engine.steps import Chance, Choice, Process, Stop
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck
-from exactcards.games.dominion.rules import BUYING, Midway, State, TurnRules
+from exactcards.games.dominion.rules import BUYING, State, TurnRules
+from exactcards.games.dominion.text_runner import InText
 
 _NO_DECK = shuffled_deck(NO_CARDS)
 _OVER = Position(NO_CARDS, _NO_DECK, NO_CARDS, BUYING)
@@ -35,18 +36,12 @@ class CoinsToCome(Process[State]):
         if isinstance(step, Stop):
             return step
         moves = [
-            (label, to, 0) if isinstance(to, Midway) else (label, *self.reduced(to)) for label, to, _ in step.moves
+            (label, to, 0) if isinstance(to, InText) else (label, *self.reduced(to)) for label, to, _ in step.moves
         ]
         return type(step)(moves)
 
-    def standing_for(self, state: State) -> tuple[State, int]:
-        """Return the state that stands for one of the real turn, and the coins that it leaves out."""
-        if isinstance(state, Position):
-            return self.reduced(state)
-        now, coins = self.reduced(state.now)
-        return state._replace(now=now) if now.tasks[:1] == state.now.tasks[:1] else now, coins
-
     def reduced(self, now: Position) -> tuple[Position, int]:
+        """Return the position that stands for one of the real turn, and the coins that it leaves out."""
         if now.tasks is BUYING:
             return _OVER, now.coins
         if not self._needs_the_deck(now):

@@ -7,8 +7,8 @@ from typing import Any
 
 from exactcards.cards.lists import read_entries
 from exactcards.exact.exact import Number, copies, exact, is_symbolic
-from exactcards.games.dominion.cards import LETTERS, STARTING_DECK, Card, is_action
-from exactcards.games.dominion.catalogue import Catalogue
+from exactcards.games.dominion.cards import STARTING_DECK, Card, is_action
+from exactcards.games.dominion.catalogue import LETTERS, Catalogue
 from exactcards.runtime.csv_input import tidy
 from exactcards.runtime.errors import ExactCardsError, located, shown
 
@@ -28,7 +28,7 @@ def is_opening(text: str) -> bool:
 def _from_text(text: str, catalogue: Catalogue, opening: bool) -> Iterator[tuple[Card, int]]:
     word = tidy(text)
     if set(word) <= set(LETTERS):
-        yield from Counter(LETTERS[letter] for letter in word).items()
+        yield from Counter(catalogue.find(LETTERS[letter]) for letter in word).items()
     elif re.fullmatch(r"\d\w*", word) and not re.search("[A-Za-z][a-z]{3}", word):
         stray = next(letter for letter in word if letter not in LETTERS)
         raise ExactCardsError(

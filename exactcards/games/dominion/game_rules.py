@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from exactcards.cards.pile import Pile
-from exactcards.engine.forward import law_of_result
+from exactcards.engine.forward import pushed
 from exactcards.engine.steps import Chance, Process, Stop, surely
 from exactcards.exact.field import Scalar
 from exactcards.games.dominion.kingdom import Kingdom
@@ -54,12 +54,12 @@ class WholeTurns(Process[tuple[int, Position]]):
     repeats = False
 
     def __init__(self, start: Position, kingdom: Kingdom, turns: int) -> None:
-        self.start, self._kingdom, self._turns = (1, start), kingdom, turns
+        self.start, self._rules, self._turns = (1, start), TurnRules(start, kingdom), turns
         self.outcomes: Callable[[Position], dict[tuple[TurnPlayed, Position], Scalar]] = lru_cache(20_000)(self._play)
 
     def _play(self, start: Position) -> dict[tuple[TurnPlayed, Position], Scalar]:
-        ends = law_of_result(TurnRules(start, self._kingdom)).weights
-        return gather((_after_buying(end, self._kingdom), chance) for end, chance in ends.items())
+        ends = pushed({start: 1}, self._rules.follow)
+        return gather((_after_buying(end, self._rules.kingdom), chance) for end, chance in ends.items())
 
     def step(self, state: tuple[int, Position]) -> Chance[tuple[int, Position]] | Stop:
         turn, now = state

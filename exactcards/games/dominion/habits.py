@@ -1,14 +1,14 @@
 """The simple rules by which choices are made, unless a turn is played at its best.
 
-A habit takes the Player and the options, and returns one. RULES has each in words, for the reports.
+A habit takes the player and the options, and returns one. RULES has each in words, for the reports.
 """
 
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
-if TYPE_CHECKING:
-    from exactcards.games.dominion.player import Player
+from exactcards.games.dominion.cards import is_own
+from exactcards.games.dominion.player import TrustedPlayer
 
 Cards: TypeAlias = tuple[str, ...]
 
@@ -28,19 +28,19 @@ RULES = {
 GAINERS = ("Artisan", "Mine", "Remodel", "Workshop")
 
 
-def is_useful(me: "Player", card: str) -> bool:
+def is_useful(me: TrustedPlayer, card: str) -> bool:
     return me.is_a(card, "Treasure") or card in me.kingdom.order
 
 
-def cannot_be_played(me: "Player", card: str) -> bool:
+def cannot_be_played(me: TrustedPlayer, card: str) -> bool:
     return not me.actions or card not in me.kingdom.order
 
 
-def is_worth_playing(me: "Player", card: str, in_hand: int = 0) -> bool:
+def is_worth_playing(me: TrustedPlayer, card: str, in_hand: int = 0) -> bool:
     """Return whether to play an action. `in_hand` is 1 if that copy has yet to leave the hand."""
     if card not in me.kingdom.order:
         return False
-    if card not in me.kingdom.texts:  # a user's own card may have one of the names below
+    if is_own(me.kingdom.cards[card]):  # a user's own card may have one of the names below
         return True
     if card == "Throne Room":
         return double(me, me.kinds(me.hand)) is not None
@@ -49,16 +49,16 @@ def is_worth_playing(me: "Player", card: str, in_hand: int = 0) -> bool:
     return card != "Treasure Map" or me.hand.count(card) > in_hand
 
 
-def next_action(me: "Player", options: Container[str | None]) -> str | None:
+def next_action(me: TrustedPlayer, options: Container[str | None]) -> str | None:
     return next((card for card in me.kingdom.order if card in options and is_worth_playing(me, card, 1)), None)
 
 
-def double(me: "Player", options: Iterable[str | None]) -> str | None:
+def double(me: TrustedPlayer, options: Iterable[str | None]) -> str | None:
     """Double the action that would be played next, but never another Throne Room."""
     return next_action(me, [card for card in options if card != "Throne Room"])
 
 
-def _to_trash(me: "Player", cards: Counter[str], most: int) -> list[str]:
+def _to_trash(me: TrustedPlayer, cards: Counter[str], most: int) -> list[str]:
     found: list[str] = []
     for card, keep in me.kingdom.strategy.trash:
         spare = min(cards[card.name], me.owned(card.name) - keep) - found.count(card.name)
@@ -66,7 +66,7 @@ def _to_trash(me: "Player", cards: Counter[str], most: int) -> list[str]:
     return found
 
 
-def most_to_trash(me: "Player", options: Sequence[Cards]) -> Cards:
+def most_to_trash(me: TrustedPlayer, options: Sequence[Cards]) -> Cards:
     """Trash in the order of `trash`, as many cards as the options allow."""
     offered = Counter[str]()
     for cards in options:
@@ -74,43 +74,36 @@ def most_to_trash(me: "Player", options: Sequence[Cards]) -> Cards:
     return tuple(sorted(_to_trash(me, offered, max(map(len, options)))))
 
 
-def one_to_trash(me: "Player", options: Cards) -> str:
+def one_to_trash(me: TrustedPlayer, options: Cards) -> str:
     """A Remodel that is doubled must trash again, even if `trash` has no more for it. It then takes the cheapest."""
     return [*_to_trash(me, Counter(options), 1), min(options, key=me.cost)][0]
 
 
-def gain(me: "Player", options: Sequence[str]) -> str:
-    wanted = me.kingdom.strategy.first_wanted(lambda card: card.name in options, lambda card: me.owned(card.name))
-    return (
-        wanted.name if wanted else next((card for card in ("Gold", "Silver", "Copper") if card in options), options[0])
-    )
-
-
-def improve(me: "Player", options: Sequence[str | None]) -> str | None:
+def improve(me: TrustedPlayer, options: Sequence[str | None]) -> str | None:
     for card in sorted(filter(None, options), key=me.cost, reverse=True):
-        if (offered := me.on_offer(me.cost(card) + 3, "Treasure")) and me.cost(gain(me, offered)) > me.cost(card):
+        if (offered := me.on_offer(me.cost(card) + 3, "Treasure")) and me.cost(me.usual_gain(offered)) > me.cost(card):
             return card
     return None
 
 
-def put_back(me: "Player", options: Cards) -> str:
+def put_back(me: TrustedPlayer, options: Cards) -> str:
     stuck = [card for card in options if me.is_a(card, "Action") and cannot_be_played(me, card)]
     return max(stuck, key=me.cost) if stuck else least_needed(me, options)
 
 
-def least_needed(me: "Player", options: Cards) -> str:
+def least_needed(me: TrustedPlayer, options: Cards) -> str:
     return min(options, key=lambda card: (is_useful(me, card), me.cost(card)))
 
 
-def all_that_are_useless(me: "Player", options: object) -> Cards:
+def all_that_are_useless(me: TrustedPlayer, options: object) -> Cards:
     return tuple(card for card in me.hand if not is_useful(me, card))
 
 
-def fetch(me: "Player", options: Sequence[str | None]) -> str | None:
+def fetch(me: TrustedPlayer, options: Sequence[str | None]) -> str | None:
     return max(
         (card for card in options if card and is_useful(me, card) and me.cost(card) >= 3), key=me.cost, default=None
     )
 
 
-def useful_and_dearest_first(me: "Player", options: object) -> Cards:
+def useful_and_dearest_first(me: TrustedPlayer, options: object) -> Cards:
     return tuple(sorted((card for card in me.aside if is_useful(me, card)), key=me.cost, reverse=True))

@@ -1,9 +1,7 @@
 """All that stays the same during one turn or game: the cards, and how the player uses them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from exactcards.engine.replay import Replay
 from exactcards.games.dominion.cards import (
     ALWAYS_IN_SUPPLY,
     BLANK,
@@ -13,15 +11,11 @@ from exactcards.games.dominion.cards import (
     POINTS,
     Card,
     is_action,
-    is_own,
     treasure_value,
 )
 from exactcards.games.dominion.catalogue import Catalogue
 from exactcards.games.dominion.order import play_order
 from exactcards.games.dominion.strategy import Strategy
-
-if TYPE_CHECKING:
-    from exactcards.games.dominion.player import Player
 
 
 class Kingdom:
@@ -46,16 +40,4 @@ class Kingdom:
         }
         in_kingdom = [card for card in owned if card not in (BLANK, PLATINUM, COLONY)]
         self.piles = list(dict.fromkeys(card.name for card in [*ALWAYS_IN_SUPPLY, *bought, *in_kingdom]))
-        self.texts = {name: card.effect for name, card in self.cards.items() if card.effect and not is_own(card)}
-        self.own_texts = None
-        if any(card.effect and is_own(card) for card in self.cards.values()):
-            from exactcards.games.dominion.own_texts import OwnTexts  # late, since most decks have no such card
-
-            self.own_texts = OwnTexts(self.cards, self.types)
-
-    def follow_text(self, card: str, me: "Player", replay: Replay) -> None:
-        """Do what a card says beyond its numbers."""
-        if card in self.texts:
-            self.texts[card](me)
-        elif self.own_texts:
-            self.own_texts.run(card, me, replay)
+        self.has_own_texts = any(card.effect for card in self.cards.values())

@@ -119,7 +119,7 @@ class TurnModel(ProcessModel):
     def __init__(self, setup: TurnSetup) -> None:
         super().__init__()
         self.setup, self._rules = setup, cache(self._rules_by)
-        if setup.kingdom.own_texts:
+        if setup.kingdom.has_own_texts:
             self.task = "playing the turn", "make sure that no card of your own can be played for ever"
 
     def _rules_by(self, graph: bool) -> TurnRules:

@@ -1,48 +1,100 @@
-"""Running the effects of a user's own cards."""
+"""Following the effect of a user's own card, with the checks that it needs."""
 
-from collections.abc import Mapping, Set
+from collections import Counter
+from collections.abc import Callable, Hashable
+from functools import partial
+from itertools import islice, permutations
 from typing import Any
 
 from exactcards.cards.deck import Deck
-from exactcards.cards.vocabulary import Vocabulary, current_vocabulary
-from exactcards.engine.replay import Replay, current_replay
-from exactcards.games.dominion.cards import Card, is_own
-from exactcards.language.changes import made_outside
+from exactcards.cards.pile import Pile
+from exactcards.engine.steps import Chance, Choice
+from exactcards.exact.field import divide
+from exactcards.games.dominion.cards import Card
+from exactcards.games.dominion.kingdom import Kingdom
+from exactcards.games.dominion.player import CheckedPlayer
+from exactcards.games.dominion.position import Position
+from exactcards.games.dominion.text_runner import InText, Order, TextRunner
+from exactcards.language.functions import Function
+from exactcards.playing.exploring.points import Point
+from exactcards.playing.exploring.running import PackMet
+from exactcards.playing.exploring.stepping import Effect
 from exactcards.playing.reading.inputs import Inputs
-from exactcards.runtime.context import setting
-from exactcards.runtime.errors import ExactCardsError, located, shown
+from exactcards.runtime.errors import ExactCardsError, located
 
 
-class OwnTexts:
-    """Each effect is read as a game's function is, so it is exact, and cannot use `random` or change a global."""
+def _listed(number: int, held: Pile[str]) -> list[str]:
+    """Return the cards of a bag in one of their orders. The first orders differ in which card comes first."""
+    return list(list(islice(permutations(held.cards()), number + 1))[-1])[::-1]
 
-    def __init__(self, cards: Mapping[str, Card], types: Mapping[str, Set[str]]) -> None:
-        self._cards, self._inputs, self._words = cards, Inputs(self._as_name), Vocabulary()
-        self._effects = {}
-        for name, card in cards.items():
-            if card.effect and is_own(card):
-                with located(f"the effect of {name}"):
-                    self._effects[name] = self._inputs.constant(card.effect, getattr(card.effect, "__name__", "it"))
-        self._words.learn_deck(Deck(dict.fromkeys(cards, 1), {tag: sorted(own) for tag, own in types.items()}, None))
+
+_OTHER_ORDERS = [partial(_listed, number) for number in range(6)]  # which are all those of three cards
+
+
+class OwnTextRunner(TextRunner):
+    """An effect is read as a game's function is, so it is exact, and cannot use `random` or change a global."""
+
+    player = CheckedPlayer
+
+    def __init__(self, card: Card, kingdom: Kingdom, open_choices: bool, then: Callable[[Position], Position]) -> None:
+        with located(f"the effect of {card}"):
+            super().__init__(card, kingdom, open_choices, then)
+        tags = {tag: sorted(cards) for tag, cards in kingdom.types.items()}
+        self._runner.vocabulary.learn_deck(Deck(dict.fromkeys(kingdom.cards, 1), tags, None))
+        self._order_checked: set[Position] = set()
+
+    def _read_text(self) -> tuple[Inputs, object]:
+        inputs = Inputs(self._as_name)
+        effect = inputs.constant(self._card.effect, getattr(self._card.effect, "__name__", "it"))
+        if isinstance(effect, Function):
+            effect.scope_for([None], {})  # raises unless it takes the player
+        return inputs, effect
 
     def _as_name(self, value: object) -> object:
         """Return a Card that an effect refers to as its name, which is what the piles hold."""
-        if isinstance(value, Card) and self._cards.get(value.name) != value:
+        if isinstance(value, Card) and self._kingdom.cards.get(value.name) != value:
             raise ExactCardsError(f"{value} is no card of this game; list it in the deck, if need be with the count 0")
         return value.name if isinstance(value, Card) else value
 
-    def run(self, card: str, player: Any, replay: Replay) -> None:
-        """Run a card's effect, and raise if it has named a card that does not exist."""
-        with (
-            located(f"the effect of {card}"),
-            setting(made_outside, self._inputs.constants),
-            setting(current_vocabulary, self._words),
-            setting(current_replay, replay),
-        ):
-            if (result := self._effects[card](player)) is not None:
-                raise ExactCardsError(f"it returns {shown(result)}, which is not used; for coins call .plus(coins=...)")
-            for question in self._words.new:
-                if slip := self._words.slip_in(question):
-                    raise slip
-            self._words.new.clear()
-            player.position()  # checks the cards that the effect has added, while an error still names the effect
+    def _new_effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
+        try:
+            effect = super()._new_effect(point, known, order)
+        except PackMet:
+            self._runner.setup = self._runner.setup._replace(alphabets=self._runner.vocabulary.alphabets)
+            return self._new_effect(point, known, order)
+        self._runner.require_known_names()
+        if effect.view:
+            raise point.blame(
+                ExactCardsError("a choice in a card's effect sees all but the order of the deck; drop seeing=")
+            )
+        if not (effect.is_choice or all(type(weight) is int for weight, _ in effect.branches)):
+            raise point.blame(ExactCardsError("in a card's effect, the weights of roll must be numbers"))
+        return effect
+
+    def step(self, state: Position | InText, order: Order | None = None) -> Chance[Any] | Choice[Any]:
+        with located(f"the effect of {self._card}"):
+            step = super().step(state, order)
+        start = state.start if isinstance(state, InText) else state
+        if self._runner.listings and start not in self._order_checked:
+            self._order_checked.add(start)
+            if len({self._outcomes(start, other) for other in [None, *_OTHER_ORDERS]}) > 1:
+                raise ExactCardsError(
+                    f"the effect of {self._card} rests on the order of the cards that it takes, and a bag has none; "
+                    "write sorted(...) round them, or take them one by one"
+                )
+        return step
+
+    def _outcomes(self, state: Position | InText, order: Order | None) -> frozenset[Any]:
+        """Return each way that the effect can end, with its chance. A choice counts as the set of what it leads to."""
+        step = self.step(state, order)
+        later = [
+            self._outcomes(to, order) if isinstance(to, InText) else frozenset([(to, 1)]) for _, to, _ in step.moves
+        ]
+        if isinstance(step, Choice):
+            return frozenset([(frozenset(later), 1)])
+        chances: Counter[Hashable] = Counter()
+        total = sum(weight for weight, _, _ in step.moves)
+        for (weight, _, _), ends in zip(step.moves, later, strict=True):
+            for end, chance in ends:
+                chances[end] += chance * divide(weight, total)
+        return frozenset(chances.items())

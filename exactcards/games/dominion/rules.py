@@ -4,30 +4,22 @@ cards.py has each card's numbers, texts.py what else it does, and habits.py and 
 """
 
 from collections import Counter
-from typing import NamedTuple, TypeAlias
+from functools import cache
+from typing import TypeAlias
 
-from exactcards.cards.bag import listing_order
 from exactcards.cards.pile import Pile
-from exactcards.engine.replay import Paused, Replay, Script
-from exactcards.engine.steps import Chance, Choice, Process, Stop, surely
+from exactcards.engine.steps import Chance, Choice, Process, Stop
 from exactcards.games.dominion import habits
-from exactcards.games.dominion.drawn_order import Order, require_order_unused
 from exactcards.games.dominion.kingdom import Kingdom
-from exactcards.games.dominion.player import Player
+from exactcards.games.dominion.own_texts import OwnTextRunner
+from exactcards.games.dominion.player import TrustedPlayer
 from exactcards.games.dominion.position import NO_CARDS, Position, Task, shuffled_deck, ways_to_take
-from exactcards.runtime.context import setting
+from exactcards.games.dominion.text_runner import InText, TextRunner
+from exactcards.games.dominion.texts import text_of
 
 BUYING = (Task("buy"),)
 
-
-class Midway(NamedTuple):
-    """A position whose first task is a card's text, and how that text's chances and choices have come out so far."""
-
-    now: Position
-    script: Script
-
-
-State: TypeAlias = Position | Midway
+State: TypeAlias = Position | InText
 
 
 class TurnRules(Process[State]):
@@ -40,17 +32,18 @@ class TurnRules(Process[State]):
 
     def __init__(self, start: Position, kingdom: Kingdom, *, open_choices: bool = False) -> None:
         self.start, self.kingdom, self._open_choices = start, kingdom, open_choices
-        self._order_checked: set[Position] = set()
+        self._runner = cache(self._new_runner)
+        self._with_text = {name for name, card in kingdom.cards.items() if text_of(card)}
 
     def step(self, state: State) -> Chance[State] | Choice[State] | Stop:
-        if isinstance(state, Midway):
-            return self._follow_text(*state)
+        if isinstance(state, InText):
+            return self._runner(state.start.tasks[0].which).step(state)
         if not state.tasks:
             return self._pick_action(state)
         what, which = state.tasks[0]
         if what == "draw":
             return self._draw(state, which)
-        return self._follow_text(state, ()) if what == "text" else Stop(state)
+        return self._runner(which).step(state) if what == "text" else Stop(state)
 
     def _draw(self, now: Position, count: int) -> Chance[State]:
         # The fields after the hand, the deck and the discards are the same whatever is drawn.
@@ -65,7 +58,7 @@ class TurnRules(Process[State]):
     def _pick_action(self, now: Position) -> Choice[State]:
         """Play an action, or else go on to the treasures. The option that the habits take is first."""
         held = [card for card, _ in now.hand if now.actions and card in self.kingdom.types["Action"]]
-        usual = habits.next_action(Player(now, self.kingdom, Replay((), open_choices=False)), held) if held else None
+        usual = habits.next_action(TrustedPlayer(now, self.kingdom), held) if held else None
         options = dict.fromkeys([usual, *held, None]) if self._open_choices else [usual]
         return Choice(
             [(card, self._playing(now, card) if card else self.with_treasures(now), None) for card in options]
@@ -79,7 +72,8 @@ class TurnRules(Process[State]):
         """If a card is to be played next, give its Actions, Buys and Coins. Its Cards and its text become tasks."""
         while now.tasks and now.tasks[0].what == "play":
             card = self.kingdom.cards[now.tasks[0].which]
-            tasks = (Task("draw", card.cards),) * bool(card.cards) + (Task("text", card.name),) * bool(card.effect)
+            tasks = (Task("draw", card.cards),) * bool(card.cards)
+            tasks += (Task("text", card.name),) * (card.name in self._with_text)
             now = now._replace(
                 tasks=tasks + now.tasks[1:],
                 actions=now.actions + card.actions,
@@ -88,37 +82,10 @@ class TurnRules(Process[State]):
             )
         return now
 
-    def _follow_text(self, now: Position, script: Script) -> Chance[State] | Choice[State]:
-        listed: list[Pile[str]] = []
-
-        def noting(held: Pile[str]) -> list[str]:
-            listed.append(held)
-            return held.cards()
-
-        step = self._text_step(Midway(now, script), noting)
-        if listed and now not in self._order_checked and (card := now.tasks[0].which) not in self.kingdom.texts:
-            self._order_checked.add(now)
-            require_order_unused(card, Midway(now, ()), self._step_within_text)
-        return step
-
-    def _step_within_text(self, state: State, order: Order) -> Chance[State] | Choice[State] | None:
-        return self._text_step(state, order) if isinstance(state, Midway) else None
-
-    def _text_step(self, state: Midway, order: Order) -> Chance[State] | Choice[State]:
-        """Return the next step of a card's text. It lists the cards that it takes off the deck in some `order`."""
-        (now, script), replay = state, Replay(state.script, open_choices=self._open_choices)
-        me = Player(now, self.kingdom, replay)
-        own_piles = me.hand, me.discard, me.in_play
-
-        def listing(held: Pile[str]) -> list[str]:
-            return held.cards() if any(held is pile.held for pile in own_piles) else order(held)
-
-        try:
-            with setting(listing_order, listing):
-                self.kingdom.follow_text(now.tasks[0].which, me, replay)
-        except Paused as paused:
-            return paused.step(lambda answer: Midway(now, (*script, answer)))
-        return surely(self.with_numbers_given(me.position()), me.drawn or None)
+    def _new_runner(self, name: str) -> TextRunner:
+        card = self.kingdom.cards[name]
+        runner = OwnTextRunner if card.effect else TextRunner
+        return runner(card, self.kingdom, self._open_choices, self.with_numbers_given)
 
     def with_treasures(self, now: Position) -> Position:
         """Return the position after all the treasures in hand are played."""

@@ -54,9 +54,7 @@ class Standings(ABC):
         self.most_gained[0][0, 0] = Counter()
         self.games_followed = 1
         # An empty pile can change what these do, even if the player would not have gained from it.
-        self.minds_empty_piles = bool(setup.kingdom.own_texts) or any(
-            c.name in ("Mine", "Poacher") for c in setup.order
-        )
+        self.minds_empty_piles = setup.kingdom.has_own_texts or any(c.name in ("Mine", "Poacher") for c in setup.order)
         self.after_turn = cache(self._after_turn)
 
     def _after_turn(self, turn: int, left: int | None = None) -> dict[Standing, Scalar]:

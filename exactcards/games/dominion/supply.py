@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from exactcards.cards.pile import Pile
 from exactcards.exact.exact import Number, is_symbolic
 from exactcards.games.dominion.cards import BLANK, STARTING_DECK, Card
 
@@ -11,7 +12,7 @@ _SIZES = {"Copper": 46, "Silver": 40, "Gold": 30, "Platinum": 12}
 _SIZES |= dict.fromkeys(["Estate", "Duchy", "Province", "Colony", "Gardens"], 8)
 
 
-class Supply(tuple[tuple[str, int], ...]):
+class Supply(Pile[str]):
     """The piles that cards have been taken from, as sorted pairs of a name and the number left. The rest are full.
 
     >>> supply = Supply().without({"Smithy": 10, "Gold": 1})

@@ -8,11 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from exactcards.cards.bag import Bag
+from exactcards.cards.bag import Bag, SortedBag
+from exactcards.cards.pile import Pile
 from exactcards.cards.shuffled import ShuffledPile
 from exactcards.language.functions import Cell, Function
 from exactcards.language.iterators import Loop, Stream, View
 from exactcards.language.methods import Method
+from exactcards.language.records import Record, fields_of, fill
 from exactcards.language.values import SortedSet, Unread
 from exactcards.runtime.limits import meter
 
@@ -27,11 +29,11 @@ class _Shape(NamedTuple):
 def _by_attributes(kind: type) -> _Shape:
     names = vars(kind)["__slots__"]
 
-    def fill(value: object, parts: Iterable[object]) -> None:
+    def set_all(value: object, parts: Iterable[object]) -> None:
         for name, part in zip(names, parts, strict=True):
             setattr(value, name, part)
 
-    return _Shape(lambda value: [getattr(value, name) for name in names], fill)
+    return _Shape(lambda value: [getattr(value, name) for name in names], set_all)
 
 
 _SHAPES: dict[type, _Shape] = {
@@ -41,7 +43,9 @@ _SHAPES: dict[type, _Shape] = {
     SortedSet: _Shape(iter, set.update),
     **{kind: _by_attributes(kind) for kind in (Cell, Function, Method, Loop, Stream, View)},
 }
-_CARDS = {Bag: "held", ShuffledPile: "layers"}  # each has all that it holds in one attribute, which cannot change
+_RECORD = _Shape(lambda record: fields_of(record).items(), fill)
+# Each of these has all that it holds in one attribute, which cannot change.
+_CARDS = {Bag: "held", SortedBag: "held", ShuffledPile: "layers"}
 CHANGEABLE = frozenset([*_SHAPES, *_CARDS])
 _AS_IT_IS, _AGAIN = "as it is", "again"
 
@@ -97,9 +101,9 @@ class Freezer:
         if kind is int or kind is str:
             number = self._numbers.get(value)
             return self._new(value, _Frozen(_AS_IT_IS, value)) if number is None else number
-        if kind in CHANGEABLE and id(value) not in self.constants:
+        if (kind in CHANGEABLE or isinstance(value, Record)) and id(value) not in self.constants:
             return self._number_of_changeable(value, kind)
-        if isinstance(value, tuple):
+        if isinstance(value, tuple) and not isinstance(value, Pile):
             meter().tick()
             return self._number_of(kind, tuple(map(self._number, value)))
         # With its type, since Python takes True for 1, but a game that returns True gives an event.
@@ -114,8 +118,9 @@ class Freezer:
             return self._number_of(_AGAIN, (), self._labels.get(identity))
         self.met[identity] = self._slot
         label = self._labels.setdefault(identity, len(self._labels)) if identity in self._repeated else None
-        parts = getattr(value, _CARDS[kind]) if kind in _CARDS else tuple(map(self._number, _SHAPES[kind].parts(value)))
-        return self._number_of(kind, parts, label)
+        if kind in _CARDS:
+            return self._number_of(kind, getattr(value, _CARDS[kind]), label)
+        return self._number_of(kind, tuple(map(self._number, _SHAPES.get(kind, _RECORD).parts(value))), label)
 
     def _number_of(self, kind: Any, parts: Hashable, label: int | None = None) -> int:
         number = self._numbers.get((kind, parts, label))
@@ -139,5 +144,5 @@ class Freezer:
         if kind in _CARDS:
             setattr(value, _CARDS[kind], parts)
         else:
-            _SHAPES[kind].fill(value, [self.thaw(part, labelled) for part in parts])
+            _SHAPES.get(kind, _RECORD).fill(value, [self.thaw(part, labelled) for part in parts])
         return value

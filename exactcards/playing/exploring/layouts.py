@@ -1,8 +1,8 @@
 """How the values of a game's variables are spread over the slots of a state.
 
-Most variables take one slot. A *record* is a small mapping with fixed names for keys, and takes one for each field, so
-that an instruction which reads ``game["hand"]`` does not depend on ``game["deck"]``. Two names for one list, pile or
-record share its slots.
+Most variables take one slot. A *record* is a Record, or a small mapping with fixed names for keys. It takes one for
+each field, so that an instruction which reads ``game["hand"]`` does not depend on ``game["deck"]``. Two names for one
+list, pile or record share its slots.
 """
 
 from collections import Counter
@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from exactcards.language.records import Record, fields_of, fill
 from exactcards.language.values import SlotsNeeded, Unread
 from exactcards.playing.exploring.freezing import CHANGEABLE, Freezer
 
@@ -17,9 +18,10 @@ _MOST_FIELDS = 20
 _MOST_KINDS = 8  # of record. A mapping that gains and loses keys would else make a layout for each set of them
 
 
-class Record(NamedTuple):
+class Fields(NamedTuple):
+    kind: type  # of the record
     keys: tuple[str, ...]
-    fields: tuple[int, ...]
+    places: tuple[int, ...]
 
 
 class Layout(NamedTuple):
@@ -30,16 +32,16 @@ class Layout(NamedTuple):
     """
 
     variables: tuple[int, ...]
-    records: tuple[Record, ...]
+    records: tuple[Fields, ...]
     tangled: tuple[int, ...]
 
     def values(self, slots: Sequence[Any]) -> list[Any]:
         """Return the value of each variable, given that of each slot."""
         if self.records:
-            mappings: list[dict[str, Any]] = [{} for _ in self.records]
-            slots = [*slots, *reversed(mappings)]
-            for mapping, (keys, fields) in zip(mappings, self.records, strict=True):
-                mapping.update(zip(keys, [slots[where] for where in fields], strict=True))
+            records: list[Any] = [object.__new__(kind) if kind is not dict else {} for kind, _, _ in self.records]
+            slots = [*slots, *reversed(records)]
+            for record, (kind, keys, places) in zip(records, self.records, strict=True):
+                (dict.update if kind is dict else fill)(record, zip(keys, [slots[at] for at in places], strict=True))
         return [slots[where] for where in self.variables]
 
     @lru_cache(1000)  # noqa: B019
@@ -52,7 +54,7 @@ class Layout(NamedTuple):
         """Return the slots of a variable, each with the keys that lead to it, such as "['hand']"."""
         if where >= 0 or where in seen:
             return {where: ""} if where >= 0 else {}
-        fields = zip(*self.records[~where], strict=True)
+        fields = zip(self.records[~where].keys, self.records[~where].places, strict=True)
         return {slot: f"[{key!r}]{rest}" for key, at in fields for slot, rest in self.paths(at, (*seen, where)).items()}
 
 
@@ -69,7 +71,7 @@ class Splitter:
         kept_whole: set[int] = set()
         while True:
             slots: list[Any] = []
-            records: dict[int, Record] = {}
+            records: dict[int, Fields] = {}
             self.places = {}
             variables = self._places_of(values, slots, records, kept_whole)
             numbers, tangled = self._freezer.freeze(slots)
@@ -88,29 +90,35 @@ class Splitter:
         return layout, numbers
 
     def _places_of(
-        self, values: Any, slots: list[Any], records: dict[int, Record], kept_whole: set[int]
+        self, values: Any, slots: list[Any], records: dict[int, Fields], kept_whole: set[int]
     ) -> tuple[int, ...]:
         """Return where each of some values goes, and add to the `slots`, and to the `records` by their ids."""
         found, places = [], self.places
         for value in values:
             kind = type(value)
-            if kind is not Unread and (kind not in CHANGEABLE or id(value) in self._freezer.constants):
+            is_changeable = kind is Unread or kind in CHANGEABLE or isinstance(value, Record)
+            if not is_changeable or id(value) in self._freezer.constants:
                 found.append(len(slots))
                 slots.append(value)
                 continue
             identity = id(value)
             if identity in places:
                 pass
-            elif kind is dict and identity not in kept_whole and self._is_record(keys := tuple(value)):
-                places[identity], records[identity] = ~len(records), Record(keys, ())
-                records[identity] = Record(keys, self._places_of(value.values(), slots, records, kept_whole))
+            elif kind is not Unread and identity not in kept_whole and (fields := self._fields(value)):
+                places[identity], records[identity] = ~len(records), Fields(kind, (), ())
+                inner = self._places_of(fields.values(), slots, records, kept_whole)
+                records[identity] = Fields(kind, tuple(fields), inner)
             else:
                 places[identity] = len(slots)
                 slots.append(value)
             found.append(places[identity])
         return tuple(found)
 
-    def _is_record(self, keys: tuple[Any, ...]) -> bool:
+    def _fields(self, value: object) -> dict[str, Any] | None:
+        """Return the fields of a record, and None for any other value."""
+        if type(value) is not dict:
+            return fields_of(value) if isinstance(value, Record) else None
+        keys = tuple(value)
         if len(self._kinds) < _MOST_KINDS and 1 < len(keys) <= _MOST_FIELDS and all(type(key) is str for key in keys):
             self._kinds.add(keys)
-        return keys in self._kinds
+        return value if keys in self._kinds else None

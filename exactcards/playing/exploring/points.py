@@ -3,6 +3,7 @@
 A variable is *live* if some later instruction may read it. A state is a point and a number for each of its slots.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -113,10 +114,14 @@ class Point:
             found.setdefault(local, {}).update(self.layout.paths(where))
         return found
 
+    def with_tangled(self, slots: Iterable[int]) -> list[int]:
+        """Return some slots in order, with any that must be read together with them."""
+        read, tangled = set(slots), self.layout.tangled
+        return sorted(read if read.isdisjoint(tangled) else read.union(tangled))
+
     def aliases(self, local: Local) -> list[Local]:
         """Return a variable and those that may share a changeable value with it."""
-        slots = set(self.slots_of.get(local, ()))
-        slots.update(self.layout.tangled if slots.intersection(self.layout.tangled) else ())
+        slots = set(self.with_tangled(self.slots_of.get(local, ())))
         return [local, *(other for other, theirs in self.slots_of.items() if slots.intersection(theirs))]
 
     def blame(self, error: BaseException) -> BaseException:

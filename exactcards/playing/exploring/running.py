@@ -1,10 +1,11 @@
 """One game's function, set up to be run an instruction at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from exactcards.cards.bag import listing_order
+from exactcards.cards.pile import Pile
 from exactcards.cards.shuffled import BottomReached, bottom_order_is_kept
 from exactcards.cards.vocabulary import Question, Vocabulary, current_vocabulary
 from exactcards.language.changes import made_outside
@@ -54,7 +55,7 @@ class Runner:
         self.first = self._stepper.first(Frame(routine, routine.counters_given(USE_OF_RESULT, scope)), scope)
 
     @contextmanager
-    def running(self, order: BagOrder | None = None) -> Iterator[None]:
+    def running(self, order: Callable[[Pile[Any]], list[Any]] | None = None) -> Iterator[None]:
         """Set the game up, perhaps with another order for its bags."""
         with (
             setting(made_outside, self.inputs.constants),
@@ -97,6 +98,7 @@ class Runner:
         for question, point in self._asked_at.items():
             if slip := self.vocabulary.slip_in(question):
                 raise point.blame(slip)
+        self._asked_at.clear()
 
     def first_to_differ(self, order: BagOrder) -> Point | None:
         """Return a point whose instruction does something else if bags are listed in another order."""

@@ -11,6 +11,7 @@ from exactcards.language.compiler import TOP, Scope, called
 from exactcards.language.functions import UNSET, Function
 from exactcards.language.instructions import Instruction, Kind
 from exactcards.language.methods import Method
+from exactcards.language.records import Fork, Record
 from exactcards.language.values import Unread, taken
 from exactcards.playing.exploring.freezing import Freezer
 from exactcards.playing.exploring.layouts import Layout, Splitter
@@ -169,7 +170,11 @@ class Stepper:
         if isinstance(function, Function):
             scope = function.scope_for(args, named)
             return Effect([(1, self._entering(point, scopes, self._routines(function), scope))])
-        return Effect([(1, self._giving(point, frame, call, scopes, called(node, function, args, named)))])
+        if isinstance(function, Method) and isinstance(function.owner, Record):
+            function = getattr(function.owner, function.name)  # which, unlike the Method, may return a Fork
+        value = called(node, function, args, named)
+        ways, is_choice = value if isinstance(value, Fork) else Fork([(1, value)])
+        return Effect([(label, self._giving(point, frame, call, scopes, given)) for label, given in ways], is_choice)
 
     def _entering(self, point: Point, scopes: Scopes, routine: Routine, scope: Scope) -> Transition:
         """Return the way into a helper. Recursion that leaves nothing to be done afterwards is a loop."""

@@ -10,6 +10,9 @@ from exactcards.language.values import Value
 from exactcards.playing.reading.moves import choose, roll
 from exactcards.runtime.errors import ExactCardsError
 
+# The methods that can go several ways: that of a pile, and those of the player in a Dominion card's text.
+_FORKING = {"draw", "take", "plus", "gain_up_to", "decide", "may"}
+
 
 class Callees:
     """The callees of one function. A game cannot change a global, so most are known before anything is run."""
@@ -35,7 +38,7 @@ class Callees:
     def _may_pause_directly(self, call: ast.Call) -> bool:
         callee = self.callee(call.func)
         if callee is None and isinstance(call.func, ast.Attribute):
-            return call.func.attr == "draw"
+            return call.func.attr in _FORKING
         return callee is None or callee is roll or callee is choose
 
     def _calls(self) -> Iterator[ast.Call]:

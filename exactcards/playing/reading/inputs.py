@@ -12,7 +12,6 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 from types import FunctionType, ModuleType
 
 import sympy
@@ -27,7 +26,7 @@ from exactcards.language.lambdas import Lambda
 from exactcards.language.methods import Method
 from exactcards.language.scopes import FunctionNode, defaults, names_in
 from exactcards.language.values import OrderedSet, PythonFunction, SortedSet, Value, taken
-from exactcards.playing.reading.python_source import source_of
+from exactcards.playing.reading.python_source import is_in_package, source_of
 from exactcards.playing.reading.routines import Routines
 from exactcards.playing.reading.stand_ins import STAND_INS
 from exactcards.runtime.errors import ExactCardsError, located
@@ -83,7 +82,7 @@ def _module_of(function: object) -> str:
 def _is_ours(function: object) -> bool:
     """Return whether a function is one of this package's, which a game calls as it is."""
     if isinstance(function, FunctionType):
-        return Path(function.__code__.co_filename).is_relative_to(Path(__file__).parents[2])
+        return is_in_package(function.__code__)
     return _module_of(function).startswith("exactcards.")
 
 

@@ -1,4 +1,4 @@
-"""`roll` and `choose`. A game stops at each and follows every outcome. Only a replay runs them as ordinary code."""
+"""`roll` and `choose`. A game stops at each and follows every outcome. Run as ordinary code, they are errors."""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping
@@ -6,7 +6,7 @@ from math import lcm
 from typing import Any
 
 from exactcards.cards.bag import Cards
-from exactcards.cards.shuffled import replaying
+from exactcards.cards.shuffled import not_followed
 from exactcards.exact.exact import amount, is_rational
 from exactcards.exact.field import Scalar, scalar
 from exactcards.language import library
@@ -32,20 +32,12 @@ def is_everything(seeing: object) -> bool:
 
 def roll(outcomes: Iterable[Any] | Mapping[Any, object]) -> Any:
     """In a game, give one of a list of outcomes, all alike, or one of a mapping from outcome to weight."""
-    replay, weighted = replaying("roll"), weighted_outcomes(outcomes)
-    if not all(type(weight) is int for weight, _ in weighted):
-        raise ExactCardsError("in a card's effect, the weights of roll must be numbers")
-    return weighted[replay.chance([(weight, place) for place, (weight, _) in enumerate(weighted)])][1]
+    raise not_followed("roll")
 
 
 def choose(options: Iterable[Any], seeing: object = UNSAID) -> Any:
     """In a game, give the best of some options. The player sees them and the value `seeing`, which may be `all`."""
-    replay, (labelled, _) = replaying("choose"), labelled_options(options)
-    if seeing is not UNSAID and not is_everything(seeing):
-        raise ExactCardsError("a choice in a card's effect sees all but the order of the deck; drop seeing=")
-    labels = [label for label, _ in labelled]
-    firsts = [labels.index(label) for label in dict.fromkeys(labels)]
-    return labelled[replay.choice(firsts, lambda: 0)][1]
+    raise not_followed("choose")
 
 
 def _listed(values: object, taker: str) -> list[Any]:

@@ -6,6 +6,7 @@ import linecache
 import os
 from functools import lru_cache
 from importlib.abc import InspectLoader
+from pathlib import Path
 from types import CodeType
 
 from exactcards.language.scopes import FunctionNode, parameters
@@ -37,8 +38,14 @@ def _holds(function: FunctionNode, code: CodeType) -> bool:
     return bool(spans) and all(start <= first and last <= end for first, last in spans)
 
 
+def is_in_package(code: CodeType) -> bool:
+    return Path(code.co_filename).is_relative_to(Path(__file__).parents[2])
+
+
 def _was_edited(code: CodeType, source: Source) -> bool:
     """Return whether a function's file was saved while this program ran, and now gives other code for it."""
+    if is_in_package(code):  # our own code is also read in a browser, which has no psutil
+        return False
     import psutil
 
     if os.path.getmtime(code.co_filename) < psutil.Process().create_time():

@@ -15,6 +15,7 @@ from exactcards.games.dominion.cards import (
     Card,
 )
 from exactcards.games.dominion.supply import Supply
+from exactcards.games.dominion.texts import text_of
 
 BONUS: dict[Card, int] = {BARON: 4, MONEYLENDER: 3}  # coins, for an Estate discarded or a Copper trashed
 USES: dict[Card, Card] = {BARON: ESTATE, MONEYLENDER: COPPER, MERCHANT: SILVER}
@@ -23,7 +24,7 @@ USES: dict[Card, Card] = {BARON: ESTATE, MONEYLENDER: COPPER, MERCHANT: SILVER}
 def can_play(order: Iterable[Card]) -> bool:
     """Return whether each of some actions has only numbers, or a text that `action_phase` has a branch for."""
     known = BARON, CHAPEL, MERCHANT, MONEYLENDER, POACHER, THRONE_ROOM
-    return all(card.effect is None or card in known for card in order)
+    return all(text_of(card) is None or card in known for card in order)
 
 
 def poacher_may_discard(order: list[Card], barons: int, supply: Supply) -> bool:
