@@ -20,6 +20,8 @@ from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import PackMet
 from exactcards.playing.exploring.stepping import Effect
 from exactcards.playing.reading.inputs import Inputs
+from exactcards.questions.ranked_text import alphabets_in_use
+from exactcards.runtime.context import setting
 from exactcards.runtime.errors import ExactCardsError, located
 
 
@@ -56,12 +58,13 @@ class OwnTextRunner(TextRunner):
             raise ExactCardsError(f"{value} is no card of this game; list it in the deck, if need be with the count 0")
         return value.name if isinstance(value, Card) else value
 
-    def _new_effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
+    def _effect(self, point: Point, known: dict[int, int]) -> Effect:
         try:
-            effect = super()._new_effect(point, known, order)
+            effect = super()._effect(point, known)
         except PackMet:
             self._runner.setup = self._runner.setup._replace(alphabets=self._runner.vocabulary.alphabets)
-            return self._new_effect(point, known, order)
+            with setting(alphabets_in_use, self._runner.setup.alphabets):
+                return self._effect(point, known)
         self._runner.require_known_names()
         if effect.view:
             raise point.blame(

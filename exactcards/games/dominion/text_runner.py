@@ -3,8 +3,10 @@
 The player is a record. So what an instruction does is worked out once for each value of the fields that it reads.
 """
 
-from collections.abc import Callable
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import cache, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from exactcards.cards.pile import Pile
@@ -20,11 +22,12 @@ from exactcards.language.values import SlotsNeeded
 from exactcards.playing.exploring.bag_orders import BagOrder
 from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import Runner, Setup
-from exactcards.playing.exploring.stepping import Effect, Transition
+from exactcards.playing.exploring.stepping import Effect
 from exactcards.playing.reading.inputs import Inputs
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
+Slots = tuple[int, ...]
 Order = Callable[[Pile[str]], list[str]]  # one way to list the cards of any bag
 
 _OUR_INPUTS = Inputs()  # shared, so that each built-in text is read only once
@@ -35,13 +38,13 @@ class InText(NamedTuple):
 
     start: Position
     point: Point
-    slots: tuple[int, ...]
+    slots: Slots
 
 
-def _whole_text(me: Player, text: Callable[[Player], object]) -> tuple[list[object], Player]:
-    """The function that is followed. It is stopped at its `return`, where the result and the player are known."""
+def _whole_text(me: Player, text: Callable[[Player], object]) -> object:
+    """The function that is followed. It is stopped before its `return`, which only keeps the variables live."""
     result = text(me)
-    return [result], me  # in a list, so that a number is not taken for a score and paid out
+    return me, text, [result]  # in a list, so that a number is not taken for a score and paid out
 
 
 @cache
@@ -49,8 +52,20 @@ def _read(function: Callable[..., object]) -> Function:
     return _OUR_INPUTS.as_function(function, function.__name__)
 
 
-def _after(transition: Transition, slots: tuple[int, ...]) -> tuple[Any, tuple[int, ...]]:
-    return transition.point, tuple([number if number >= 0 else slots[~number] for number in transition.slots])
+class _Branch(NamedTuple):
+    """One way that an instruction can go. The slots at its `point` are ``pick(slots + new)``."""
+
+    weight: Any
+    point: Any
+    new: Slots
+    pick: Callable[[Slots], Slots]
+
+
+class _Effects(dict[Hashable, tuple[list[_Branch], bool]]):
+    """The branches of one point and whether they are a choice, by the slots that it has been seen to `read`."""
+
+    def __init__(self, read: list[int]) -> None:
+        self.read, self.key = read, itemgetter(*read) if read else len
 
 
 class TextRunner:
@@ -63,7 +78,8 @@ class TextRunner:
         inputs, text = self._read_text()
         arguments = [self.player(Position(NO_CARDS, shuffled_deck(NO_CARDS), NO_CARDS), kingdom), text]
         self._runner = Runner(_read(_whole_text), arguments, inputs, Setup(keeps_bottom_order=True), BagOrder())
-        self._known: dict[tuple[Point, Order | None], tuple[list[int], dict[tuple[int, ...], Effect]]] = {}
+        self._value = cache(partial(self._runner.freezer.thaw, labelled={}))  # shared, so only to be looked at
+        self._effects: dict[Order | None, dict[Point, _Effects]] = defaultdict(dict)
 
     def _read_text(self) -> tuple[Inputs, object]:
         return _OUR_INPUTS, _read(text_of(self._card))
@@ -71,17 +87,17 @@ class TextRunner:
     def step(self, state: Position | InText, order: Order | None = None) -> Chance[Any] | Choice[Any]:
         """Run on to the next chance or choice, or else to the end, where the event is the cards that were drawn."""
         start, point, slots = self._entered(state) if isinstance(state, Position) else state
-        tick = meter().tick
+        known, tick = self._effects[order], meter().tick
         while point.frame.depth or point.instruction.kind is not Kind.RETURN:
             tick()
-            branches, is_choice, _ = self._effect(point, slots, order)
-            if is_choice and self._open_choices and len(branches) > 1:
-                return Choice([(n, InText(start, *_after(way, slots)), None) for n, (_, way) in enumerate(branches)])
-            if not is_choice and len(branches) > 1:
-                return Chance([(weight, InText(start, *_after(way, slots)), None) for weight, way in branches])
-            point, slots = _after(branches[0][1], slots)
-        labelled: dict[int | None, Any] = {}
-        me, result = point.layout.values([self._runner.freezer.thaw(number, labelled) for number in slots])
+            effects = known.get(point)
+            branches, is_choice = (effects and effects.get(effects.key(slots))) or self._learnt(point, slots, order)
+            if len(branches) > 1:
+                moves = [(label, InText(start, to, pick(slots + new)), None) for label, to, new, pick in branches]
+                return Choice(moves) if is_choice else Chance(moves)
+            _, point, new, pick = branches[0]
+            slots = pick(slots + new)
+        me, _, result = point.layout.values(list(map(self._value, slots)))
         if result is not None:
             raise ExactCardsError(f"it returns {shown(result)}, which is not used; for coins call .plus(coins=...)")
         return surely(self._then(me.position(start)), me.drawn or None)
@@ -93,19 +109,22 @@ class TextRunner:
         assert point
         return InText(now, point, (*map(self._runner.freezer.number_alone, fields), slots[-1]))
 
-    def _effect(self, point: Point, slots: tuple[int, ...], order: Order | None) -> Effect:
-        """Return what an instruction does. That is remembered by the slots that it has been seen to read."""
-        if (point, order) not in self._known:
-            self._known[point, order] = point.with_tangled(point.named), {}
-        read, effects = self._known[point, order]
-        if (effect := effects.get(key := tuple([slots[slot] for slot in read]))) is None:
-            try:
-                effect = effects[key] = self._new_effect(point, dict(zip(read, key, strict=True)), order)
-            except SlotsNeeded as needed:
-                self._known[point, order] = point.with_tangled([*read, *needed.slots]), {}
-                return self._effect(point, slots, order)
-        return effect
-
-    def _new_effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
+    def _learnt(self, point: Point, slots: Slots, order: Order | None) -> tuple[list[_Branch], bool]:
+        """Run an instruction, and remember what it does. Unless choices are open, each takes its first option."""
+        known = self._effects[order]
+        effects = known[point] = known.get(point) or _Effects(point.with_tangled(point.named))
         with self._runner.running(order):
-            return self._runner.effect(point, known)
+            while True:
+                try:
+                    ways, is_choice, _ = self._effect(point, {slot: slots[slot] for slot in effects.read})
+                    break
+                except SlotsNeeded as needed:
+                    effects = known[point] = _Effects(point.with_tangled([*effects.read, *needed.slots]))
+        branches = []
+        for number, (weight, (to, new, _)) in enumerate(ways[:1] if is_choice and not self._open_choices else ways):
+            pick = itemgetter(*[len(slots) + place if value >= 0 else ~value for place, value in enumerate(new)])
+            branches.append(_Branch(number if is_choice else weight, to, new, pick))
+        return effects.setdefault(effects.key(slots), (branches, is_choice))
+
+    def _effect(self, point: Point, known: dict[int, int]) -> Effect:
+        return self._runner.effect(point, known)
