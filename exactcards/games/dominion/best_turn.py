@@ -11,6 +11,7 @@ from exactcards.games.dominion.coins_to_come import CoinsToCome
 from exactcards.games.dominion.kingdom import Kingdom
 from exactcards.games.dominion.position import Position
 from exactcards.games.dominion.rules import State, TurnRules
+from exactcards.games.dominion.text_runner import InText
 from exactcards.runtime.limits import collecting_garbage_rarely, meter
 from exactcards.runtime.method import by_graph
 
@@ -39,7 +40,7 @@ class BestTurn(TurnRules):
         return divide(sum(w * self._mean_coins(to) for w, to, _ in step.moves), sum(w for w, _, _ in step.moves))
 
     def choose(self, state: State, options: Sequence[Any]) -> Any:
-        if len(options) == 1:
+        if len(options) == 1 or (self._shortcut and isinstance(state, InText) and self._shortcut.skips(state.start)):
             return options[0]
         step = self.step(state)
         assert isinstance(step, Choice)

@@ -40,6 +40,10 @@ class CoinsToCome(Process[State]):
         ]
         return type(step)(moves)
 
+    def skips(self, now: Position) -> bool:
+        """Return whether the next text cannot change the coins, so that all its options are equally good."""
+        return self.reduced(now)[0].tasks[:1] != now.tasks[:1]
+
     def reduced(self, now: Position) -> tuple[Position, int]:
         """Return the position that stands for one of the real turn, and the coins that it leaves out."""
         if now.tasks is BUYING:

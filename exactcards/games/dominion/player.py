@@ -100,7 +100,7 @@ class Player(Record):
         """Gain a card, unless its pile is empty. It goes to the discards, or `to` a pile."""
         to = self._destination(to)
         if self.supply.left(self.require_card(card)):
-            (to.add if isinstance(to, Bag) else to.put_on_top)(card)
+            _put(card, to)
             self.supply = self.supply.without({card: 1})
 
     def gain_up_to(self, cost: int, type: str | None = None, to: Bag | ShuffledPile | None = None) -> Any:
@@ -186,7 +186,7 @@ class CheckedPlayer(Player):
 
 
 @in_queries(
-    *_PUBLIC, "decide", "may", "again", "reward_first_silver", "empty_piles", "kinds", "selections", "orderings"
+    *_PUBLIC, "decide", "may", "move", "again", "reward_first_silver", "empty_piles", "kinds", "selections", "orderings"
 )
 class TrustedPlayer(Player):
     """The player in a built-in text, who has a few more verbs."""
@@ -202,6 +202,13 @@ class TrustedPlayer(Player):
     def may(self, usually: bool = True) -> Any:
         """Give whether the player does something that is optional."""
         return self.decide((True, False), lambda *_: usually)
+
+    def move(self, cards: Sequence[str], source: Bag, to: Bag | ShuffledPile | None = None) -> None:
+        """Take some cards from a bag, and trash them or put them on a pile. The first of them ends on top."""
+        for card in reversed(cards):
+            source.remove(card)
+            if to is not None:
+                _put(card, to)
 
     def again(self, card: str) -> None:
         """Run a card's text once more when this one has ended."""
@@ -225,6 +232,10 @@ class TrustedPlayer(Player):
     def orderings(self, pile: Bag) -> list[tuple[str, ...]]:
         """Return each way to pick some cards of a bag in an order."""
         return list(dict.fromkeys(order for cards in self.selections(pile) for order in permutations(cards)))
+
+
+def _put(card: str, to: Bag | ShuffledPile) -> None:
+    (to.add if isinstance(to, Bag) else to.put_on_top)(card)
 
 
 @lru_cache(10_000)

@@ -12,7 +12,7 @@ from exactcards.questions import terms
 from exactcards.questions.domains import WHOLE
 from exactcards.questions.model import defined
 from exactcards.questions.substitution import substitute
-from exactcards.questions.terms import Node
+from exactcards.questions.terms import Node, Term
 from exactcards.questions.variables import Variable, as_event, quantity
 from exactcards.runtime.errors import ExactCardsError, shown
 
@@ -36,6 +36,8 @@ class Strategy:
         """Return the first card of `buy` that is allowed, and whose condition holds."""
 
         def holds(condition: Node) -> bool:
+            if not isinstance(condition, Term):
+                return bool(defined(condition))
             return bool(defined(substitute(condition, {leaf: owned(leaf.key) for leaf in terms.leaves(condition)})))
 
         return next((card for card, condition in self.buy if is_allowed(card) and holds(condition)), None)

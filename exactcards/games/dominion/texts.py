@@ -17,9 +17,7 @@ def artisan(me: TrustedPlayer) -> None:
     """Gain a card to your hand costing up to 5. Put a card from your hand onto your deck."""
     me.gain_up_to(5, to=me.hand)
     if me.hand:
-        card = me.decide(me.kinds(me.hand), habits.put_back)
-        me.hand.remove(card)
-        me.deck.put_on_top(card)
+        me.move([me.decide(me.kinds(me.hand), habits.put_back)], me.hand, to=me.deck)
 
 
 def bandit(me: TrustedPlayer) -> None:
@@ -30,8 +28,7 @@ def bandit(me: TrustedPlayer) -> None:
 def baron(me: TrustedPlayer) -> None:
     """You may discard an Estate for +4 coins. If you don't, gain an Estate."""
     if "Estate" in me.hand and me.may():
-        me.hand.remove("Estate")
-        me.discard.add("Estate")
+        me.move(["Estate"], me.hand, to=me.discard)
         me.plus(coins=4)
     else:
         me.gain("Estate")
@@ -45,23 +42,19 @@ def bureaucrat(me: TrustedPlayer) -> None:
 def cellar(me: TrustedPlayer) -> None:
     """Discard any number of cards, then draw that many."""
     discarded = me.decide(me.selections(me.hand), habits.all_that_are_useless)
-    for card in discarded:
-        me.hand.remove(card)
-        me.discard.add(card)
+    me.move(discarded, me.hand, to=me.discard)
     me.plus(cards=len(discarded))
 
 
 def chapel(me: TrustedPlayer) -> None:
     """Trash up to 4 cards from your hand."""
-    for card in me.decide(me.selections(me.hand, most=4), habits.most_to_trash):
-        me.hand.remove(card)
+    me.move(me.decide(me.selections(me.hand, most=4), habits.most_to_trash), me.hand)
 
 
 def harbinger(me: TrustedPlayer) -> None:
     """Look through your discard pile. You may put a card from it onto your deck."""
     if card := me.decide([None, *me.kinds(me.discard)], habits.fetch):
-        me.discard.remove(card)
-        me.deck.put_on_top(card)
+        me.move([card], me.discard, to=me.deck)
 
 
 def library(me: TrustedPlayer) -> None:
@@ -97,9 +90,7 @@ def moneylender(me: TrustedPlayer) -> None:
 def poacher(me: TrustedPlayer) -> None:
     """Discard a card per empty Supply pile."""
     for _ in range(min(me.empty_piles, len(me.hand))):
-        card = me.decide(me.kinds(me.hand), habits.least_needed)
-        me.hand.remove(card)
-        me.discard.add(card)
+        me.move([me.decide(me.kinds(me.hand), habits.least_needed)], me.hand, to=me.discard)
 
 
 def remodel(me: TrustedPlayer) -> None:
@@ -114,11 +105,8 @@ def sentry(me: TrustedPlayer) -> None:
     """Look at the top 2 cards of your deck. Trash and/or discard any number of them. Put the rest back in any order."""
     aside = me.aside
     aside += me.take(2)
-    for card in me.decide(me.selections(aside), habits.most_to_trash):
-        aside.remove(card)
-    for card in reversed(me.decide(me.orderings(aside), habits.useful_and_dearest_first)):
-        aside.remove(card)
-        me.deck.put_on_top(card)
+    me.move(me.decide(me.selections(aside), habits.most_to_trash), aside)
+    me.move(me.decide(me.orderings(aside), habits.useful_and_dearest_first), aside, to=me.deck)
 
 
 def throne_room(me: TrustedPlayer) -> None:

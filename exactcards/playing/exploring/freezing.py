@@ -107,8 +107,9 @@ class Freezer:
             meter().tick()
             return self._number_of(kind, tuple(map(self._number, value)))
         # With its type, since Python takes True for 1, but a game that returns True gives an event.
-        key: tuple[Any, Any] = kind, value if isinstance(value, Hashable) else id(value)
-        return self._numbers[key] if key in self._numbers else self._new(key, _Frozen(_AS_IT_IS, value))
+        key: tuple[Any, Any] = kind, value if kind.__hash__ else id(value)
+        number = self._numbers.get(key)
+        return self._new(key, _Frozen(_AS_IT_IS, value)) if number is None else number
 
     def _number_of_changeable(self, value: Any, kind: type) -> int:
         identity = id(value)

@@ -93,15 +93,13 @@ class Splitter:
         self, values: Any, slots: list[Any], records: dict[int, Fields], kept_whole: set[int]
     ) -> tuple[int, ...]:
         """Return where each of some values goes, and add to the `slots`, and to the `records` by their ids."""
-        found, places = [], self.places
+        found, places, constants = [], self.places, self._freezer.constants
         for value in values:
-            kind = type(value)
-            is_changeable = kind is Unread or kind in CHANGEABLE or isinstance(value, Record)
-            if not is_changeable or id(value) in self._freezer.constants:
+            kind, identity = type(value), id(value)
+            if kind is not Unread and (not (kind in CHANGEABLE or isinstance(value, Record)) or identity in constants):
                 found.append(len(slots))
                 slots.append(value)
                 continue
-            identity = id(value)
             if identity in places:
                 pass
             elif kind is not Unread and identity not in kept_whole and (fields := self._fields(value)):

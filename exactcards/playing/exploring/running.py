@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from exactcards.cards.bag import listing_order
@@ -21,7 +22,6 @@ from exactcards.playing.reading.payouts import Part
 from exactcards.questions.alphabetical import Sorts, Texts, current_sorts
 from exactcards.questions.ranked_text import alphabets_in_use
 from exactcards.questions.user_functions import comparing_outcomes
-from exactcards.runtime.context import setting
 from exactcards.runtime.errors import BudgetError, unless_refused
 from exactcards.runtime.limits import meter
 
@@ -57,16 +57,21 @@ class Runner:
     @contextmanager
     def running(self, order: Callable[[Pile[Any]], list[Any]] | None = None) -> Iterator[None]:
         """Set the game up, perhaps with another order for its bags."""
-        with (
-            setting(made_outside, self.inputs.constants),
-            setting(current_vocabulary, self.vocabulary),
-            setting(bottom_order_is_kept, self.setup.keeps_bottom_order),
-            setting(alphabets_in_use, self.setup.alphabets),
-            setting(current_sorts, self.sorts),
-            setting(listing_order, order or self.order),
-            setting(comparing_outcomes, True),
-        ):
+        settings: dict[ContextVar[Any], object] = {
+            made_outside: self.inputs.constants,
+            current_vocabulary: self.vocabulary,
+            bottom_order_is_kept: self.setup.keeps_bottom_order,
+            alphabets_in_use: self.setup.alphabets,
+            current_sorts: self.sorts,
+            listing_order: order or self.order,
+            comparing_outcomes: True,
+        }
+        tokens = [variable.set(value) for variable, value in settings.items()]
+        try:
             yield
+        finally:
+            for token in tokens:
+                token.var.reset(token)
 
     def effect(self, point: Point, known: Mapping[int, int]) -> Effect:
         """Return what the instruction of a point does, given some slots. It raises SlotsNeeded if it reads another."""
