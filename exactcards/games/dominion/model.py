@@ -24,6 +24,7 @@ from exactcards.questions import terms
 from exactcards.questions.model import Law
 from exactcards.questions.terms import Node, Term
 from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.limits import collecting_garbage_rarely
 from exactcards.runtime.method import by_graph
 
 
@@ -192,7 +193,8 @@ class GameModel(ProcessModel):
         return quantity  # a goal that was not reached
 
     def played(self, game: Process[Any], question: Term) -> Law:
-        weights, denominator = law = super().played(game, question)
+        with collecting_garbage_rarely():
+            weights, denominator = law = super().played(game, question)
         if share := add_up(weight for value, weight in weights.items() if isinstance(value, Term)):
             raise self.setup.unfinished(divide(share, denominator))
         return law

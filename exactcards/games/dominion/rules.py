@@ -57,7 +57,7 @@ class TurnRules(Process[State]):
 
     def _pick_action(self, now: Position) -> Choice[State]:
         """Play an action, or else go on to the treasures. The option that the habits take is first."""
-        held = [card for card, _ in now.hand if now.actions and card in self.kingdom.types["Action"]]
+        held = [card for card, _ in now.hand if card in self.kingdom.types["Action"]] if now.actions else []
         usual = habits.next_action(TrustedPlayer(now, self.kingdom), held) if held else None
         options = dict.fromkeys([usual, *held, None]) if self._open_choices else [usual]
         return Choice(

@@ -43,8 +43,8 @@ class InText(NamedTuple):
 
 def _whole_text(me: Player, text: Callable[[Player], object]) -> object:
     """The function that is followed. It is stopped before its `return`, which only keeps the variables live."""
-    result = text(me)
-    return me, text, [result]  # in a list, so that a number is not taken for a score and paid out
+    result = shown(text(me))
+    return me, text, result
 
 
 @cache
@@ -76,8 +76,8 @@ class TextRunner:
     def __init__(self, card: Card, kingdom: Kingdom, open_choices: bool, then: Callable[[Position], Position]) -> None:
         self._card, self._kingdom, self._open_choices, self._then = card, kingdom, open_choices, then
         inputs, text = self._read_text()
-        arguments = [self.player(Position(NO_CARDS, shuffled_deck(NO_CARDS), NO_CARDS), kingdom), text]
-        self._runner = Runner(_read(_whole_text), arguments, inputs, Setup(keeps_bottom_order=True), BagOrder())
+        self._me = self.player(Position(NO_CARDS, shuffled_deck(NO_CARDS), NO_CARDS), kingdom)
+        self._runner = Runner(_read(_whole_text), [self._me, text], inputs, Setup(keeps_bottom_order=True), BagOrder())
         self._value = cache(partial(self._runner.freezer.thaw, labelled={}))  # shared, so only to be looked at
         self._effects: dict[Order | None, dict[Point, _Effects]] = defaultdict(dict)
 
@@ -87,9 +87,10 @@ class TextRunner:
     def step(self, state: Position | InText, order: Order | None = None) -> Chance[Any] | Choice[Any]:
         """Run on to the next chance or choice, or else to the end, where the event is the cards that were drawn."""
         start, point, slots = self._entered(state) if isinstance(state, Position) else state
-        known, tick = self._effects[order], meter().tick
+        known, count = self._effects[order], 0
         while point.frame.depth or point.instruction.kind is not Kind.RETURN:
-            tick()
+            if not (count := count + 1) % 1000:
+                meter().tick()
             effects = known.get(point)
             branches, is_choice = (effects and effects.get(effects.key(slots))) or self._learnt(point, slots, order)
             if len(branches) > 1:
@@ -97,9 +98,12 @@ class TextRunner:
                 return Choice(moves) if is_choice else Chance(moves)
             _, point, new, pick = branches[0]
             slots = pick(slots + new)
-        me, _, result = point.layout.values(list(map(self._value, slots)))
-        if result is not None:
-            raise ExactCardsError(f"it returns {shown(result)}, which is not used; for coins call .plus(coins=...)")
+        if (result := self._value(slots[-1])) != "None":
+            raise ExactCardsError(f"it returns {result}, which is not used; for coins call .plus(coins=...)")
+        if point.layout.records:
+            vars(me := self._me).update(zip(list(vars(me)), map(self._value, slots), strict=False))
+        else:  # the text has put the player in a list or a closure, where it takes only one slot
+            me = self._value(slots[0])
         return surely(self._then(me.position(start)), me.drawn or None)
 
     def _entered(self, now: Position) -> InText:
