@@ -28,7 +28,7 @@ Methods = dict[str, Callable[..., Any]]
 GIVE_NOTHING = {"append", "extend", "insert", "remove", "clear", "sort", "reverse", "update", "add", "discard"}
 GIVE_NOTHING |= {"put_on_top", "put_on_bottom", "shuffle"}
 CHANGING = GIVE_NOTHING | {"pop", "setdefault", "draw", "search"}
-CHANGING |= {"plus", "take", "keep", "gain_up_to", "play"}  # of the player in a Dominion card's effect
+CHANGING |= {"plus", "take", "keep", "gain", "gain_up_to", "play"}  # of the player in a Dominion card's effect
 
 
 def changed_in_place(nodes: Iterable[ast.AST]) -> list[str]:

@@ -10,6 +10,7 @@ class Record:
     """Its fields are its attributes. One that is Unread is kept aside, so that any look at it asks for its slot."""
 
     __slots__ = ("__dict__", "_filled")
+    _filled: dict[str, Any]  # all the fields, as `fill` was given them
 
     def __getattr__(self, name: str) -> Any:
         if name == "_filled":

@@ -176,14 +176,39 @@ def test_cards_from_python():
     assert E(dominion.game(1, deck={card: 1, "Estate": 4}, buy=["Province", "Gold"]).owned("Gold", 1)) == Fraction(1, 3)
 
 
-def test_a_stored_query_may_have_its_own_card_with_a_newer_name():
-    for name in ("Remodel", "Library", "Treasure Map"):
+def test_the_name_of_a_users_own_card_wins():
+    for name in ("Remodel", "Library", "Treasure Map", "Smithy", "Throne Room", "Baron", "Witch"):
         deck = {dominion.Card(name, 4, coins=2): 1, "Copper": 4}
         for how in ("default", "graph"):
             with method(how):
                 turn = dominion.turn(deck)
                 assert (E(turn.coins), E(turn.played(name))) == (6, 1)
     assert E(dominion.turn("5 Copper").played(dominion.Card("Mine", 5))) == 0
+    assert E(dominion.game(2, deck="11S", buy=[dominion.Card("smithy", 9, coins=4)]).coins(2)) == 6
+    with pytest.raises(ExactCardsError, match="two different cards are named 'Mine'"):
+        dominion.turn("4 Copper, Mine").played(dominion.Card("Mine", 5))
+    with pytest.raises(ExactCardsError, match="'Estate' is a built-in card"):
+        dominion.turn([dominion.Card("Estate", 2)])
+
+
+@pytest.mark.parametrize("play", [None, "best"])
+@pytest.mark.parametrize(
+    ("body", "mean"),
+    [
+        ("plus = me.plus; plus(coins=1); plus(cards=1); plus(coins=1)", "7/2"),
+        ("both = [me, me.hand]; both[0].plus(cards=1); me.plus(coins=len(both[1]))", "5/2"),
+        ("give = lambda n: me.plus(cards=n); give(2)", "3"),
+        ("kept = {'cards': me.take(1), 'n': 1}; me.plus(coins=kept['n'] + kept['cards'].count('Gold'))", "3/2"),
+        ("me.plus(coins=sum(me.cost(card) for card in me.take(1)))", "4"),
+        ("me.gain_up_to(6, 'Treasure', to=me.deck); me.plus(cards=1)", "3"),
+        ("me.plus(coins=int(shuffled(standard_pack()).draw()[0] > 'K'))", "1/13"),
+        ("me.gain('Gold', to=me.hand); me.gain('Copper', to=me.hand); me.hand.remove(list(bag(me.hand))[0])", "3"),
+    ],
+)
+def test_an_effect_may_hold_the_player_in_any_way(body, mean, play):
+    query = f"def f(me):\n  {body}\n"
+    query += "E(dominion.turn(hand=[dominion.Card('X1', 0, effect=f)], draw='Gold, Estate', play=play).coins)"
+    assert evaluate(query, {"play": play}) == sympy.Rational(mean)
 
 
 def test_an_effect_may_name_a_card_by_its_object():
@@ -224,6 +249,9 @@ def test_an_effect_that_cannot_be_followed_is_refused():
         ("x = me.kingdom", r"\.kingdom is not allowed"),
         ("return 2", "it returns 2, which is not used"),
         ("choose([1, 2], seeing=1)", "drop seeing="),
+        ("me.plus(coins=roll({0: symbols('p'), 1: 1}))", "the weights of roll must be numbers"),
+        ("x = max([1, 2], key=me.take)", r"\.take cannot be followed here"),
+        ("x = me.may()", r"\.may is not allowed"),
         ("SEEN.append(1)", "may not change SEEN"),
     ],
 )

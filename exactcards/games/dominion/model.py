@@ -126,7 +126,7 @@ class TurnModel(ProcessModel):
     def _rules_by(self, graph: bool) -> TurnRules:
         if not self.setup.is_best:
             return TurnRules(self.setup.start, self.setup.kingdom)
-        from exactcards.games.dominion.best_turn import BestTurn
+        from exactcards.games.dominion.best_turn import BestTurn  # late, since it loads the solvers
 
         return BestTurn(self.setup.start, self.setup.kingdom)
 

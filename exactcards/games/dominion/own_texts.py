@@ -1,7 +1,6 @@
 """Following the effect of a user's own card, with the checks that it needs."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from itertools import islice, permutations
 from typing import Any
@@ -20,8 +19,7 @@ from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import PackMet
 from exactcards.playing.exploring.stepping import Effect
 from exactcards.playing.reading.inputs import Inputs
-from exactcards.questions.ranked_text import alphabets_in_use
-from exactcards.runtime.context import setting
+from exactcards.questions.model import gather
 from exactcards.runtime.errors import ExactCardsError, located
 
 
@@ -58,13 +56,12 @@ class OwnTextRunner(TextRunner):
             raise ExactCardsError(f"{value} is no card of this game; list it in the deck, if need be with the count 0")
         return value.name if isinstance(value, Card) else value
 
-    def _effect(self, point: Point, known: dict[int, int]) -> Effect:
+    def _effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
         try:
-            effect = super()._effect(point, known)
+            effect = super()._effect(point, known, order)
         except PackMet:
             self._runner.setup = self._runner.setup._replace(alphabets=self._runner.vocabulary.alphabets)
-            with setting(alphabets_in_use, self._runner.setup.alphabets):
-                return self._effect(point, known)
+            return self._effect(point, known, order)
         self._runner.require_known_names()
         if effect.view:
             raise point.blame(
@@ -95,9 +92,6 @@ class OwnTextRunner(TextRunner):
         ]
         if isinstance(step, Choice):
             return frozenset([(frozenset(later), 1)])
-        chances: Counter[Hashable] = Counter()
+        pairs = zip(step.moves, later, strict=True)
         total = sum(weight for weight, _, _ in step.moves)
-        for (weight, _, _), ends in zip(step.moves, later, strict=True):
-            for end, chance in ends:
-                chances[end] += chance * divide(weight, total)
-        return frozenset(chances.items())
+        return frozenset(gather((end, p * divide(move[0], total)) for move, ends in pairs for end, p in ends).items())

@@ -116,19 +116,18 @@ class TextRunner:
     def _learnt(self, point: Point, slots: Slots, order: Order | None) -> tuple[list[_Branch], bool]:
         """Run an instruction, and remember what it does. Unless choices are open, each takes its first option."""
         known = self._effects[order]
-        effects = known[point] = known.get(point) or _Effects(point.with_tangled(point.named))
-        with self._runner.running(order):
-            while True:
-                try:
-                    ways, is_choice, _ = self._effect(point, {slot: slots[slot] for slot in effects.read})
-                    break
-                except SlotsNeeded as needed:
-                    effects = known[point] = _Effects(point.with_tangled([*effects.read, *needed.slots]))
+        effects = known.setdefault(point, _Effects(point.with_tangled(point.named)))
+        try:
+            ways, is_choice, _ = self._effect(point, {slot: slots[slot] for slot in effects.read}, order)
+        except SlotsNeeded as needed:
+            known[point] = _Effects(point.with_tangled([*effects.read, *needed.slots]))
+            return self._learnt(point, slots, order)
         branches = []
         for number, (weight, (to, new, _)) in enumerate(ways[:1] if is_choice and not self._open_choices else ways):
             pick = itemgetter(*[len(slots) + place if value >= 0 else ~value for place, value in enumerate(new)])
             branches.append(_Branch(number if is_choice else weight, to, new, pick))
         return effects.setdefault(effects.key(slots), (branches, is_choice))
 
-    def _effect(self, point: Point, known: dict[int, int]) -> Effect:
-        return self._runner.effect(point, known)
+    def _effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
+        with self._runner.running(order):
+            return self._runner.effect(point, known)

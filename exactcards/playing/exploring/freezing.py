@@ -107,7 +107,7 @@ class Freezer:
             meter().tick()
             return self._number_of(kind, tuple(map(self._number, value)))
         # With its type, since Python takes True for 1, but a game that returns True gives an event.
-        key: tuple[Any, Any] = kind, value if kind.__hash__ else id(value)
+        key: tuple[Any, Any] = kind, id(value) if kind.__hash__ is None else value
         number = self._numbers.get(key)
         return self._new(key, _Frozen(_AS_IT_IS, value)) if number is None else number
 

@@ -48,8 +48,32 @@ class GamesInProgress(NamedTuple):
     denominator: int
 
 
-# A denominator, and for each (what the turn showed, change of holding): its ways in all, and by draw pile left.
-Outcomes: TypeAlias = tuple[int, list[tuple[tuple[TurnResult | None, int], int, list[tuple[int, int]]]]]
+class Ending(NamedTuple):
+    """One way for the action phase to end, before the plain cards in hand are valued."""
+
+    coins: int
+    buys: int
+    played: tuple[int, ...]
+    change: int  # of the holding
+    counts: int  # of the cards that the strategy looks at
+    supply: Supply
+    left: int  # the watched cards in the draw pile
+    split: tuple[int, int]  # the plain cards that came from the draw pile, and from the discards
+    reshuffled: bool
+
+
+class Outcome(NamedTuple):
+    """What a turn showed and how it changed the holding, with its ways in all and for each draw pile that is left."""
+
+    shown: TurnResult | None
+    change: int
+    ways: int
+    ways_by_pile: list[tuple[int, int]]
+
+
+# Each of these begins with its denominator.
+Endings: TypeAlias = tuple[int, list[tuple[Ending, int]]]
+Outcomes: TypeAlias = tuple[int, list[Outcome]]
 # From a game's remainder, what a turn showed and the holding after it, to the new remainder.
 Relabel: TypeAlias = Callable[[Node, Any, int], Node]
 
@@ -83,7 +107,7 @@ class TurnByTurn:
         self._looked_at = sum(self._counters[card] * layout.field_mask for card in setup.strategy.counted)
         self._watched = sum(layout.unit(card) * layout.field_mask for card in watched)
         self._purchases: dict[tuple[int, int, int, Supply], int] = {}
-        self._endings: dict[Hashable, tuple[int, list[Any]]] = {}
+        self._endings: dict[Hashable, Endings] = {}
         self._outcomes: dict[Hashable, dict[int, Outcomes]] = {}
         self._reach: dict[int, bool] = {}  # the answers of _may_reshuffle
         self._remembered = 0
@@ -136,7 +160,7 @@ class TurnByTurn:
             self._reach[pile] = HAND_SIZE + (doubled * sum(draws) if chains else sum(draws[-1:])) > layout.size(pile)
         return self._reach[pile]
 
-    def _action_phase(self, draw: int, discard: int, counts: int, supply: Supply) -> tuple[int, list[Any]]:
+    def _action_phase(self, draw: int, discard: int, counts: int, supply: Supply) -> Endings:
         """Return the endings of the action phase from lumped piles, and their common denominator."""
         if (key := (draw, discard, counts, supply)) not in self._endings:
             layout, player = self._layout, self._player
@@ -147,7 +171,7 @@ class TurnByTurn:
                 if card in trashed_cards(self._setup)
             ]
             first, second = draw & layout.field_mask, discard & layout.field_mask
-            shares: Counter[tuple[Any, ...]] = Counter()
+            shares: Counter[tuple[Ending, int]] = Counter()
             for so_far, positions in player.finish(player.start(0, draw, discard, HAND_SIZE)):
                 moved = {c: layout.count(so_far.gained, c) - layout.count(so_far.trashed, c) for c in layout.watched}
                 change = sum(n * self._units[card] for card, n in moved.items())
@@ -158,30 +182,24 @@ class TurnByTurn:
                     hand, pile = position & player.hand_mask, position >> layout.bits
                     split, choices = plain_sources(hand & layout.field_mask, first, second)
                     played = tuple(player.played(so_far, hand, card) for card in self._played)
-                    ending = (
-                        player.coins(so_far, hand),
-                        so_far.buys,
-                        played,
-                        change,
-                        now,
-                        for_sale,
-                        pile & self._watched,
-                    )
-                    shares[ending, split, so_far.reshuffled, so_far.orders * choices] += weight
-            total = lcm(*{share for *_, share in shares})
-            self._endings[key] = total, [(*k[:3], w * (total // k[3])) for k, w in shares.items()]
+                    numbers, left = (player.coins(so_far, hand), so_far.buys, played), pile & self._watched
+                    ending = Ending(*numbers, change, now, for_sale, left, split, so_far.reshuffled)
+                    shares[ending, so_far.orders * choices] += weight
+            total = lcm(*{denominator for _, denominator in shares})
+            weights = [(ending, weight * (total // denominator)) for (ending, denominator), weight in shares.items()]
+            self._endings[key] = total, weights
         return self._endings[key]
 
     def _turn(self, pile: int, discard: int, counts: int, supply: Supply | None, observed: bool) -> Outcomes:
         """Return the outcomes of one turn. Without a supply the game is over, and nothing happens."""
         if supply is None:
-            return 1, [((TurnResult(0, (0,) * len(self._played)) if observed else None, 0), 1, [(0, 1)])]
+            return 1, [Outcome(TurnResult(0, (0,) * len(self._played)) if observed else None, 0, 1, [(0, 1)])]
         meter().tick()
         layout = self._layout
         total, endings = self._action_phase(layout.lumped(pile), layout.lumped(discard), counts, supply)
         first, second = layout.plain(pile), layout.plain(discard)
         groups: dict[tuple[TurnResult | None, int], dict[int, int]] = defaultdict(dict)
-        for (coins, buys, played, change, now, for_sale, left), split, reshuffled, weight in endings:
+        for (coins, buys, played, change, now, for_sale, left, split, reshuffled), weight in endings:
             if reshuffled:
                 _, ways, extra = layout.draws(first, split[0])[0]
                 coins, weight, left = coins + extra, weight * ways, left + second
@@ -197,8 +215,8 @@ class TurnByTurn:
         # Ordered draws leave a large common factor, and short numbers multiply faster.
         common = gcd(total, *(gcd(*piles.values()) for piles in groups.values()))
         return total // common, [
-            (effect, sum(piles.values()) // common, [(left, ways // common) for left, ways in piles.items()])
-            for effect, piles in groups.items()
+            Outcome(shown, change, sum(piles.values()) // common, [(p, ways // common) for p, ways in piles.items()])
+            for (shown, change), piles in groups.items()
         ]
 
     def _turns(self, holding: int, piles: dict[int, int], observed: bool) -> Iterator[tuple[int, Outcomes]]:
@@ -213,7 +231,7 @@ class TurnByTurn:
             discard = deck - pile if self._may_reshuffle(pile) else 0
             if (key := pile + (discard << self._layout.bits)) not in known:
                 known[key] = self._turn(pile, discard, counts, supply, observed)
-                self._remembered += sum([len(left) for _, _, left in known[key][1]])
+                self._remembered += sum([len(outcome.ways_by_pile) for outcome in known[key][1]])
             yield weight, known[key]
 
     def advance(
@@ -239,10 +257,9 @@ class TurnByTurn:
                                 weights[key] *= factor
                     factors[total] = scale // total
                 weight *= factors[total]
-                for effect, all_ways, left in outcomes:
-                    if effect not in targets:
-                        after = holding + effect[1]
-                        rest = relabel(remainder, effect[0], after)
+                for shown, change, all_ways, left in outcomes:
+                    if (effect := (shown, change)) not in targets:
+                        rest = relabel(remainder, shown, after := holding + change)
                         targets[effect] = rest, games.setdefault((rest, after), {}) if type(rest) is Term else None
                     rest, target = targets[effect]
                     if target is None:
