@@ -57,7 +57,7 @@ class Catalogue:
         key = _key(LETTERS.get(card, card)) if isinstance(card, str) else ""
         if found := self._used.get(key) or self._names.get(key):
             return self.find(found)
-        hint = suggestion(card, [known.name for known in self.cards])
+        hint = suggestion(card, [known.name for known in sorted(self.cards, key=is_action)])
         raise ExactCardsError(
             f"{shown(card)} is not a card that we model; {hint} (dominion.Card defines one of your own)"
         )
