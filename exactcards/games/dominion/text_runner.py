@@ -116,11 +116,11 @@ class TextRunner:
     def _learnt(self, point: Point, slots: Slots, order: Order | None) -> tuple[list[_Branch], bool]:
         """Run an instruction, and remember what it does. Unless choices are open, each takes its first option."""
         known = self._effects[order]
-        effects = known.setdefault(point, _Effects(point.with_tangled(point.named)))
+        effects = known.setdefault(point, _Effects(point.with_aliased(point.named)))
         try:
             ways, is_choice, _ = self._effect(point, {slot: slots[slot] for slot in effects.read}, order)
         except SlotsNeeded as needed:
-            known[point] = _Effects(point.with_tangled([*effects.read, *needed.slots]))
+            known[point] = _Effects(point.with_aliased([*effects.read, *needed.slots]))
             return self._learnt(point, slots, order)
         branches = []
         for number, (weight, (to, new, _)) in enumerate(ways[:1] if is_choice and not self._open_choices else ways):

@@ -53,7 +53,7 @@ class EffectCache:
 
     def _start_again(self, slots: Iterable[int]) -> None:
         """Read some more slots from now on."""
-        self._read = self._point.with_tangled([*self._read, *slots])
+        self._read = self._point.with_aliased([*self._read, *slots])
         self._keys = RowNumbers()
         self._effects = array("i")  # for each key: its first branch, how many it has, whether it is a choice, its view
         self._branches = array("i")  # for each branch: its route, its row there, and its label

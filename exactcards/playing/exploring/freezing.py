@@ -67,23 +67,23 @@ class Freezer:
         self._frozen: list[_Frozen] = []
         self.met: dict[int, int] = {}  # the slot in which the last call first met each changeable value, by its id
         self._repeated: set[int] = set()
-        self._tangled: set[int] = set()
+        self._aliased: set[int] = set()
         self._labels: dict[int, int] = {}
         self._slot = 0
 
     def freeze(self, slots: Sequence[object]) -> tuple[list[int], tuple[int, ...]]:
-        """Return the number of each slot's value, and the slots that are *tangled*.
+        """Return the number of each slot's value, and the slots that are *aliased*.
 
-        Slots are tangled if some changeable value is reached twice in them. A slot that is Unread gives -1 - its index.
+        Slots are aliased if some changeable value is reached twice in them. A slot that is Unread gives -1 - its index.
         """
         self.met, self._labels = {}, {}
         if self._repeated:
-            self._repeated, self._tangled = set(), set()
+            self._repeated, self._aliased = set(), set()
         numbers = self._numbers_of(slots)
         if self._repeated:  # again, now that it is known which values need a label
             self.met = {}
             numbers = self._numbers_of(slots)
-        return numbers, tuple(sorted(self._tangled)) if self._tangled else ()
+        return numbers, tuple(sorted(self._aliased)) if self._aliased else ()
 
     def number_alone(self, value: object) -> int:
         """Return the number of a value that holds nothing changeable, as a card, a bag or a pile."""
@@ -115,7 +115,7 @@ class Freezer:
         identity = id(value)
         if identity in self.met:
             self._repeated.add(identity)
-            self._tangled.update([self._slot, self.met[identity]])
+            self._aliased.update([self._slot, self.met[identity]])
             return self._number_of(_AGAIN, (), self._labels.get(identity))
         self.met[identity] = self._slot
         label = self._labels.setdefault(identity, len(self._labels)) if identity in self._repeated else None
@@ -133,7 +133,7 @@ class Freezer:
         return number
 
     def thaw(self, number: int, labelled: dict[int | None, Any]) -> Any:
-        """Return a fresh value. Tangled slots must be thawed in order, with the same `labelled`."""
+        """Return a fresh value. Aliased slots must be thawed in order, with the same `labelled`."""
         kind, parts, label = self._frozen[number]
         if kind is _AS_IT_IS:
             return parts

@@ -28,12 +28,12 @@ class Layout(NamedTuple):
     """Says where each variable and each field is: a number from 0 up is a slot, and -1, -2, ... are the `records`.
 
     For ``turn = 3; game = {"deck": deck, "hand": hand}; mine = hand``, the variables are at (0, -1, 2), and the one
-    record has its fields at (1, 2). The `tangled` slots share some value deeper down, so they are read together.
+    record has its fields at (1, 2). The `aliased` slots share some value deeper down, so they are read together.
     """
 
     variables: tuple[int, ...]
     records: tuple[Fields, ...]
-    tangled: tuple[int, ...]
+    aliased: tuple[int, ...]
 
     def values(self, slots: Sequence[Any]) -> list[Any]:
         """Return the value of each variable, given that of each slot."""
@@ -47,7 +47,7 @@ class Layout(NamedTuple):
     @lru_cache(1000)  # noqa: B019
     def shared(self) -> set[int]:
         """Return the slots that have several names."""
-        places = Counter([*self.variables, *(where for record in self.records for where in record.fields)])
+        places = Counter([*self.variables, *(where for record in self.records for where in record.places)])
         return {where for where, names in places.items() if names > 1 and where >= 0}
 
     def paths(self, where: int, seen: tuple[int, ...] = ()) -> dict[int, str]:
@@ -74,16 +74,16 @@ class Splitter:
             records: dict[int, Fields] = {}
             self.places = {}
             variables = self._places_of(values, slots, records, kept_whole)
-            numbers, tangled = self._freezer.freeze(slots)
+            numbers, aliased = self._freezer.freeze(slots)
             # A record that is also inside some list cannot be taken apart.
             if not (buried := records and [identity for identity in records if identity in self._freezer.met]):
                 break
             kept_whole.update(buried)
-        if before.tangled and (carried := [place for place, n in enumerate(numbers) if ~n in before.tangled]):
-            if tangled or tuple(~numbers[place] for place in carried) != before.tangled:
-                raise SlotsNeeded(before.tangled)  # since their labels may change
-            tangled = tuple(carried)
-        layout = Layout(variables, tuple(records.values()), tangled)
+        if before.aliased and (carried := [place for place, n in enumerate(numbers) if ~n in before.aliased]):
+            if aliased or tuple(~numbers[place] for place in carried) != before.aliased:
+                raise SlotsNeeded(before.aliased)  # since their labels may change
+            aliased = tuple(carried)
+        layout = Layout(variables, tuple(records.values()), aliased)
         # A copy of a record has the same Unread fields. They share a slot only if they are changeable, so look at them.
         if records and (copied := {~numbers[slot] for slot in layout.shared() if numbers[slot] < 0} - before.shared()):
             raise SlotsNeeded(copied)

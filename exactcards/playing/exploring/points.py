@@ -11,12 +11,14 @@ from exactcards.language.instructions import Instruction
 from exactcards.language.scopes import Local
 from exactcards.language.values import Unread
 from exactcards.playing.exploring.layouts import Layout
-from exactcards.playing.reading.counters import Counters, Rate
+from exactcards.playing.reading.counters import Coefficient, Counters
 from exactcards.playing.reading.liveness import assigns, reads
 from exactcards.playing.reading.routines import Routine
 from exactcards.runtime.errors import ExactCardsError
 
-Live: TypeAlias = dict[tuple[int, Local], Rate | None]  # variables by the depth of their call, with any counter's rate
+Live: TypeAlias = dict[
+    tuple[int, Local], Coefficient | None
+]  # variables by the depth of their call, with any counter's coefficient
 
 _DEEPEST = 1000  # calls
 
@@ -38,9 +40,11 @@ class Frame:
 
     def live_at(self, instruction: Instruction) -> Live:
         if instruction not in self._live:
-            needed = sorted(self.routine.needed[instruction], key=lambda local: local.serial)
-            rates = self.counters.rates.get(instruction, dict.fromkeys(needed))
-            self._live[instruction] = self.waiting | {(self.depth, local): rates.get(local, ()) for local in needed}
+            needed = sorted(self.routine.live[instruction], key=lambda local: local.serial)
+            coefficients = self.counters.coefficients.get(instruction, dict.fromkeys(needed))
+            self._live[instruction] = self.waiting | {
+                (self.depth, local): coefficients.get(local, ()) for local in needed
+            }
         return self._live[instruction]
 
     def point(self, instruction: Instruction, layout: Layout, width: int) -> "Point":
@@ -62,8 +66,8 @@ class Frame:
             frame = self._entered[call, routine] = Frame(routine, routine.counters(use))
             frame.depth, frame.resumes, frame.calls = self.depth + 1, (self, call), (*self.calls, call)
             frame.waiting = {
-                (depth, local): rate
-                for (depth, local), rate in self.live_at(call.following[0]).items()
+                (depth, local): coefficient
+                for (depth, local), coefficient in self.live_at(call.following[0]).items()
                 if depth < self.depth or local not in assigned
             }
             frame._routines = self._routines | {routine}
@@ -98,7 +102,7 @@ class Point:
     @cached_property
     def counters(self) -> frozenset[int]:
         """The slots of the counters, which have paid out all that they held."""
-        return frozenset(self.places[name] for name, rate in self.live.items() if rate is not None)
+        return frozenset(self.places[name] for name, coefficient in self.live.items() if coefficient is not None)
 
     @cached_property
     def named(self) -> list[int]:
@@ -114,14 +118,14 @@ class Point:
             found.setdefault(local, {}).update(self.layout.paths(where))
         return found
 
-    def with_tangled(self, slots: Iterable[int]) -> list[int]:
+    def with_aliased(self, slots: Iterable[int]) -> list[int]:
         """Return some slots in order, with any that must be read together with them."""
-        read, tangled = set(slots), self.layout.tangled
-        return sorted(read if read.isdisjoint(tangled) else read.union(tangled))
+        read, aliased = set(slots), self.layout.aliased
+        return sorted(read if read.isdisjoint(aliased) else read.union(aliased))
 
     def aliases(self, local: Local) -> list[Local]:
         """Return a variable and those that may share a changeable value with it."""
-        slots = set(self.with_tangled(self.slots_of.get(local, ())))
+        slots = set(self.with_aliased(self.slots_of.get(local, ())))
         return [local, *(other for other, theirs in self.slots_of.items() if slots.intersection(theirs))]
 
     def blame(self, error: BaseException) -> BaseException:

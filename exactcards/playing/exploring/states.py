@@ -69,8 +69,8 @@ class States(Sequence[State]):
         point, slots = self[number]
         assert point
         found = []
-        for (local, value), rate in zip(self.variables(point, slots), point.live.values(), strict=True):
-            is_counted = rate is not None and type(value) is int
+        for (local, value), coefficient in zip(self.variables(point, slots), point.live.values(), strict=True):
+            is_counted = coefficient is not None and type(value) is int
             if local.owner and value is not UNSET and not is_counted and not isinstance(value, Function):
                 found.append(f"{local.name}={shown(value)}")
         return f"line {point.instruction.line}" + ": " * bool(found) + ", ".join(found)

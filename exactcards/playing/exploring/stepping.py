@@ -87,11 +87,11 @@ class Stepper:
         """Return the way on to an instruction with some values. Each counter pays out what it holds, and becomes 0."""
         values = []
         paid: Payout = ()
-        for (depth, local), rate in frame.live_at(instruction).items():
+        for (depth, local), coefficient in frame.live_at(instruction).items():
             value = scopes[depth].get(local, UNSET)
             has_paid = type(value) is Unread and point and value.slot in point.counters
-            if rate is not None and not has_paid and is_countable(taken(value)) and value != 0:
-                paid, value = added(paid, payout_of(rate, value)), 0
+            if coefficient is not None and not has_paid and is_countable(taken(value)) and value != 0:
+                paid, value = added(paid, payout_of(coefficient, value)), 0
             values.append(value)
         layout, slots = self._split(values, point.layout if point else Layout((), (), ()))
         return Transition(frame.point(instruction, layout, len(slots)), tuple(slots), paid)
@@ -124,7 +124,7 @@ class Stepper:
             later, target = transition.point, frame.routine.scopes.local.get(target_and_call(call)[0])
             assert later
             pile_slot = self._split.places.get(id(pile))
-            is_apart = not later.layout.tangled and (pile_slot is not None or id(pile) not in self._freezer.met)
+            is_apart = not later.layout.aliased and (pile_slot is not None or id(pile) not in self._freezer.met)
             if is_plain and is_apart and target and later.live.get((frame.depth, target)) is None:  # so no counter
                 first, value_slot = transition, later.places.get((frame.depth, target))
             return transition
@@ -190,14 +190,18 @@ def _paid_before_returning(frame: Frame, call: Instruction, scope: Scope) -> Pay
     """Return the payout of the 1 in ``return 1 + again()``; or None if more than that is left to do after the call."""
     if frame.counters.passes_on(call):
         return ()
-    (after,), rate = call.following, frame.counters.returned.rate
-    if after.kind is not Kind.RETURN or rate is None or frame.counters.use_of_value(call).rate != rate:
+    (after,), coefficient = call.following, frame.counters.returned.coefficient
+    if (
+        after.kind is not Kind.RETURN
+        or coefficient is None
+        or frame.counters.use_of_value(call).coefficient != coefficient
+    ):
         return None
     frame.routine.assigner[call](without_call := dict(scope), 0)
-    if not all(is_countable(taken(without_call.get(local))) for local in frame.routine.needed[after]):
+    if not all(is_countable(taken(without_call.get(local))) for local in frame.routine.live[after]):
         return None
     rest = after.code(without_call)
-    return payout_of(rate, rest) if is_countable(rest) else None
+    return payout_of(coefficient, rest) if is_countable(rest) else None
 
 
 def _chance(transitions: Iterable[tuple[Scalar, Transition]]) -> Effect:

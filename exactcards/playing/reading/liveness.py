@@ -34,7 +34,7 @@ def assigns(node: ast.AST, scopes: Scopes) -> set[Local]:
     return {scopes.local[part] for target in targets for part in _targets(target) if part in scopes.local}
 
 
-def needed(entry: Instruction, scopes: Scopes) -> dict[Instruction, set[Local]]:
+def live_variables(entry: Instruction, scopes: Scopes) -> dict[Instruction, set[Local]]:
     """Return the variables at each instruction that some path from there reads before it assigns them."""
     instructions = list(reachable(entry))[::-1]
     found = {instruction: reads(instruction.node, scopes) for instruction in instructions}

@@ -17,7 +17,7 @@ from exactcards.language.scopes import Local, assigned_names
 from exactcards.playing.reading.callees import Callees
 from exactcards.playing.reading.counters import Counters, Use
 from exactcards.playing.reading.hoisting import HoistingLinker, target_and_call
-from exactcards.playing.reading.liveness import needed
+from exactcards.playing.reading.liveness import live_variables
 from exactcards.runtime.errors import ExactCardsError
 
 
@@ -35,13 +35,13 @@ class Routines:
 
 
 class Routine:
-    """`needed` has the variables that matter at each instruction, and `assigner` the target of each call."""
+    """`live` has the variables that may still be read at each instruction, and `assigner` the target of each call."""
 
     def __init__(self, function: Function, routines: Routines) -> None:
         self.definition, self.names, self._routines = function.definition, function.names, routines
         self.scopes, self.callees = self.definition.compiler.scopes, Callees(function)
         self.entry = HoistingLinker(self.definition, self.callees).entry(self.definition.body)
-        self.needed = needed(self.entry, self.scopes)
+        self.live = live_variables(self.entry, self.scopes)
         self.assigner: dict[Instruction, Callable[[Any, Any], None]] = {}
         self.stops: set[Instruction] = set()  # the calls that are not known to be of a helper
         for instruction in reachable(self.entry):
@@ -54,14 +54,14 @@ class Routine:
         self._unfinished: Counters | None = None
 
     def counters(self, returned: Use) -> Counters:
-        """Return the rates of the variables, given the use of the returned value."""
+        """Return the coefficients of the variables, given the use of the returned value."""
         if returned not in self._counters:
             self._unfinished = Counters(self, returned, self._literals)
             self._counters[returned], self._unfinished = self._unfinished.worked_out(), None
         return self._counters[returned]
 
     def counters_given(self, returned: Use, arguments: Mapping[Local, Any]) -> Counters:
-        """Do the same for the game's own function. Its arguments are known, so ``fee * rolls`` has a rate too."""
+        """Do the same for the game's own function. Its arguments are known, so in ``fee * rolls`` the rolls count."""
         assigned = assigned_names(self.definition.body)
         fixed = [local for name, local in self.definition.parameters.items() if name not in assigned]
         values = {local: arguments[local] for local in fixed if not local.captured}
@@ -87,18 +87,20 @@ class Routine:
             return {}
         helper = self._routines(function)
         if helper._unfinished is None:
-            rates = helper.counters(returned).rates.get(helper.entry)
+            coefficients = helper.counters(returned).coefficients.get(helper.entry)
         elif helper is self and helper._unfinished.returned == returned:  # it calls itself, as a loop would go round
-            if (rates := helper._unfinished.rates.get(helper.entry)) is None:
+            if (coefficients := helper._unfinished.coefficients.get(helper.entry)) is None:
                 return None
         else:
-            rates = None
+            coefficients = None
         given = [
             *zip(helper.definition.positional, call.args, strict=False),
             *((k.arg, k.value) for k in call.keywords),
         ]
         parameters = [(helper.definition.parameters.get(name or ""), value) for name, value in given]
-        return {value: Use(rates.get(local, ())) for local, value in parameters if local and rates is not None}
+        return {
+            value: Use(coefficients.get(local, ())) for local, value in parameters if local and coefficients is not None
+        }
 
     def constant(self, node: ast.expr, fixed: Mapping[Local, Any]) -> Number | None:
         """Return the value of arithmetic on literals, globals and fixed arguments; or None for anything else."""
