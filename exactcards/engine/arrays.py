@@ -46,9 +46,6 @@ class Column(NamedTuple):
     values: list[Any]
     numbers: Indices
 
-    def mapped(self, function: Callable[[Any], object]) -> Objects:
-        return objects(map(function, self.values))[self.numbers]
-
     def distinct(self, among: Flags | slice = slice(None)) -> list[Any]:
         return [self.values[number] for number in np.flatnonzero(np.bincount(self.numbers[among]))]
 

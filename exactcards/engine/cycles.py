@@ -9,8 +9,6 @@ from math import inf
 from operator import mul
 from typing import Any
 
-from flint import fmpq
-
 from exactcards.engine.components import components, has_cycle
 from exactcards.engine.ending import Gain, Picks, no_best_play, ways_out
 from exactcards.engine.graph import Graph
@@ -18,6 +16,8 @@ from exactcards.engine.linear import Component
 from exactcards.engine.values import Values
 from exactcards.exact.field import Scalar, divide
 from exactcards.runtime.limits import meter
+
+Move = tuple[Scalar, int, Scalar]  # its weight, its target and its gain
 
 _MOST_SWEEPS = 200
 _STEADY_SWEEPS = 3  # a guess that has not changed for so long is worth the exact test
@@ -28,7 +28,7 @@ class Cycle:
 
     def __init__(self, graph: Graph[Any], members: list[int], gain: Gain, later: Values) -> None:
         self._graph, self._targets = graph, graph.targets_of
-        exits = {j for i in members for j in self._targets[i] if later.is_known[j]}
+        exits = {j for j in set().union(*map(self._targets.__getitem__, members)) if later.is_known[j]}
         self._values: dict[int, Any] = {j: later[j] for j in exits}
         self._gains: dict[int, list[Any]] = {i: [gain(e) if e else 0 for e in graph.events_of[i]] for i in members}
         self._exits, self._members = exits, members
@@ -43,13 +43,16 @@ class Cycle:
                 picks |= {i: move for i, move in self._ending(self._guess()).items() if i in picks}
         while self._members:
             self._evaluate(picks)
-            options = {i: self._option_values(i) for i in picks}
-            best = {i: max([pick, *options[i]], key=options[i].__getitem__) for i, pick in picks.items()}
-            if best == picks:
-                values, first = self._values, self._graph.first
-                moves = [first[i] + move for i in picks for move, value in options[i].items() if value == values[i]]
-                return {i: values[i] for i in self._members}, moves
-            picks = best
+            better, best_moves = {}, []
+            for i, pick in picks.items():
+                for move, value in self._option_values(i).items():
+                    if move == pick or value == self._values[i]:
+                        best_moves.append(self._graph.first[i] + move)
+                    elif value > self._values[i]:
+                        better[i] = move
+            if not better:
+                return {i: self._values[i] for i in self._members}, best_moves
+            picks |= better
             if len(self._ending(picks)) < len(self._members):  # so a loop that is never left gains on average
                 raise no_best_play()
         return {}, []
@@ -90,37 +93,41 @@ class Cycle:
                 break
         return picks
 
-    def _moves_taken(self, i: int, picks: Picks) -> list[tuple[Scalar, int, Scalar]]:
-        """Return the weight, the target and the gain of each move that a state can make under some picks."""
-        if i in picks:
-            return [(1, self._targets[i][picks[i]], self._gains[i][picks[i]])]
-        return list(zip(self._graph.labels_of[i], self._targets[i], self._gains[i], strict=True))
-
     def _evaluate(self, picks: Picks) -> None:
         """Set the values of the members to what they are under picks that surely end."""
-        members, values = self._members, self._values
-        place, taken = {i: k for k, i in enumerate(members)}, [self._moves_taken(i, picks) for i in members]
-        successors = [[place[j] for _, j, _ in moves if j in place] for moves in taken]
+        values, chances = self._values, [i for i in self._members if i not in picks]
+
+        def past_choices(weight: Scalar, j: int, gain: Scalar) -> Move:
+            while j in picks:
+                j, gain = self._targets[j][picks[j]], gain + self._gains[j][picks[j]]
+            return weight, j, gain
+
+        labels, place = self._graph.labels_of, {i: k for k, i in enumerate(chances)}
+        moves_of = [list(map(past_choices, labels[i], self._targets[i], self._gains[i])) for i in chances]
+        successors = [[place[j] for _, j, _ in moves if j in place] for moves in moves_of]
         for part in reversed(components(successors)):
             if has_cycle(successors, part):
-                self._solve_equations({members[k]: taken[k] for k in part})
-            elif len(moves := taken[part[0]]) == 1:
-                ((_, j, gain),) = moves
-                values[members[part[0]]] = values[j] + gain if gain else values[j]
+                self._solve_equations({chances[k]: moves_of[k] for k in part})
             else:
+                i, moves = chances[part[0]], moves_of[part[0]]
                 total = sum([weight * (values[j] + gain if gain else values[j]) for weight, j, gain in moves])
-                values[members[part[0]]] = divide(total, sum([weight for weight, _, _ in moves]))
+                values[i] = divide(total, sum(labels[i]))
+        for i in picks:
+            _, j, gain = past_choices(1, i, 0)
+            values[i] = values[j] + gain if gain else values[j]
 
-    def _solve_equations(self, moves_of: dict[int, list[tuple[Scalar, int, Scalar]]]) -> None:
+    def _solve_equations(self, moves_of: dict[int, list[Move]]) -> None:
         """Solve ``v = b + Q v``. That is a flow through the states with every move turned round."""
         place = {i: k for k, i in enumerate(moves_of)}
         turned: list[dict[int, Scalar]] = [{} for _ in place]
         known: list[Scalar] = [0] * len(place)
         for k, moves in enumerate(moves_of.values()):
-            share = divide(fmpq(1), sum(weight for weight, _, _ in moves))
+            total = sum([weight for weight, _, _ in moves])
             for weight, j, gain in moves:
                 if j in place:
-                    turned[place[j]][k] = turned[place[j]].get(k, 0) + weight * share
-                known[k] += weight * share * (gain if j in place else gain + self._values[j])
+                    turned[place[j]][k] = turned[place[j]].get(k, 0) + divide(weight, total)
+                if later := gain if j in place else self._values[j] + gain:
+                    known[k] += weight * later
+            known[k] = divide(known[k], total)
         solution, scale = Component(turned).solve(known)
         self._values.update({i: divide(value, scale) for i, value in zip(place, solution, strict=True)})

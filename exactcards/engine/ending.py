@@ -44,16 +44,16 @@ def ways_out(
 
     If each choice takes its move, they are. A choice that is in `allowed` has only those moves.
     """
-    gauge, inside = meter(), set(members)
-    exits = {j for i in members for j in graph.targets_of[i] if j not in inside and can_end(j)}
+    gauge, inside, targets_of, choices = meter(), set(members), graph.targets_of, graph.choices
+    exits = set(filter(can_end, set().union(*map(targets_of.__getitem__, members)) - inside))
     while True:
         gauge.tick()
         entering: dict[int, list[tuple[int, int]]] = defaultdict(list)
         usable = inside | exits
         picks: Picks = {}
         for i in filter(inside.__contains__, members):
-            targets = graph.targets_of[i]
-            if i in graph.choices or usable.issuperset(targets):
+            targets = targets_of[i]
+            if i in choices or usable.issuperset(targets):
                 for move in allowed.get(i, range(len(targets))):
                     if targets[move] in exits:
                         picks.setdefault(i, move)

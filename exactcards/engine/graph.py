@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exactcards.engine.arrays import Column, Flags, Indices, distinct, ranges
+from exactcards.engine.arrays import Column, Flags, Indices, distinct, objects, ranges
 from exactcards.engine.levels import Levels
 from exactcards.engine.steps import Choice, Process, State, Stop
 from exactcards.exact.field import Scalar, divide
@@ -98,11 +98,11 @@ class Graph(Generic[State]):
 
     @cached_property
     def labels_of(self) -> list[list[Any]]:
-        return self._by_state(self.labels.mapped(lambda label: label))
+        return self._by_state(objects(self.labels.values)[self.labels.numbers])
 
     @cached_property
     def events_of(self) -> list[list[Any]]:
-        return self._by_state(self.events.mapped(lambda event: event))
+        return self._by_state(objects(self.events.values)[self.events.numbers])
 
     def moves(self, state: int) -> Iterator[tuple[Any, int, Any]]:
         """Yield the label, the target and the event of each move of a state."""

@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
 import pytest
 from flint import fmpq
 from twins import engine as twin
@@ -57,7 +58,7 @@ def test_best_values_and_picks(seed):
 def test_the_law_of_a_total(seed):
     game = RandomGame(seed, choices=False)
     graph = explored(game)
-    events, law = graph.events.mapped(int).astype(int), Counter()
+    events, law = np.array(graph.events.values), Counter()
     for stop, total, chance in law_of_totals(graph, lambda totals, numbers: totals + events[numbers]):
         law[graph.results[stop], total] += as_fraction(chance)
     assert law == twin.law_of_totals(game.steps, 0)

@@ -7,13 +7,14 @@ list, pile or record share its slots.
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from exactcards.language.records import Record, fields_of, fill
 from exactcards.language.values import SlotsNeeded, Unread
 from exactcards.playing.exploring.freezing import CHANGEABLE, Freezer
 
+_PLAIN = frozenset([int, str, bool, Unread])
 _MOST_FIELDS = 20
 _MOST_KINDS = 8  # of record. A mapping that gains and loses keys would else make a layout for each set of them
 
@@ -58,6 +59,11 @@ class Layout(NamedTuple):
         return {slot: f"[{key!r}]{rest}" for key, at in fields for slot, rest in self.paths(at, (*seen, where)).items()}
 
 
+@cache
+def _one_each(variables: int) -> Layout:
+    return Layout(tuple(range(variables)), (), ())
+
+
 class Splitter:
     """Turns the values of variables into a layout and the numbers in its slots."""
 
@@ -68,6 +74,9 @@ class Splitter:
 
     def __call__(self, values: list[Any], before: Layout) -> tuple[Layout, list[int]]:
         """Some values may be Unread slots of the layout `before`. Those are carried over, as in `Freezer.freeze`."""
+        if _PLAIN.issuperset(map(type, values)) and before == _one_each(len(before.variables)):  # the commonest case
+            self.places = {}
+            return _one_each(len(values)), self._freezer.freeze(values)[0]
         kept_whole: set[int] = set()
         while True:
             slots: list[Any] = []
