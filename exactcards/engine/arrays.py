@@ -18,6 +18,8 @@ Objects: TypeAlias = NDArray[np.object_]
 Flags: TypeAlias = NDArray[np.bool_]
 Table: TypeAlias = NDArray[np.int32]  # a row for each state, and a column for each of its slots
 
+_PACKING = np.array([1, 2**31 + 40_503], np.int64)  # no power of 2, so that both columns reach the low bits of a hash
+
 
 def objects(values: Iterable[object]) -> Objects:
     return np.fromiter(values, object)
@@ -50,15 +52,8 @@ class Column(NamedTuple):
         return [self.values[number] for number in np.flatnonzero(np.bincount(self.numbers[among]))]
 
 
-def _keys(rows: Table) -> list[Hashable]:
-    """Return a key for each row: its bytes, or an int if that will hold it, since an int is quicker to look up."""
-    if (width := rows.shape[1]) > 2:
-        return np.ascontiguousarray(rows).view(f"V{4 * width}").ravel().tolist()
-    return (rows @ np.array([1, 2**31 + 40_503][:width], np.int64)).tolist()
-
-
 class RowNumbers:
-    """Numbers distinct rows from 0, in the order in which they are first met.
+    """Numbers distinct rows from 0. A row keeps its number from one call to the next.
 
     >>> numbers, new = RowNumbers()(np.array([[5, 1], [7, 1], [5, 1]], np.int32))
     >>> numbers.tolist(), new.tolist()
@@ -71,13 +66,19 @@ class RowNumbers:
     def __call__(self, rows: Table) -> tuple[Indices, Table]:
         """Return the number of each row, and the rows that are new, in the order of their numbers."""
         known = len(self._numbers)
-        keys = _keys(rows)
-        numbers = np.fromiter(map(self._numbers.__getitem__, keys), np.intp, len(rows))
+        if (width := rows.shape[1]) > 2:
+            numbers = self._looked_up(np.ascontiguousarray(rows).view(f"V{4 * width}").ravel())
+        else:  # each row fits in one int, and those are quick to sort, so look up only the distinct ones
+            keys = rows @ _PACKING[:width]
+            numbers = self._looked_up(few := distinct(keys))[few.searchsorted(keys)]
         new = np.empty((len(self._numbers) - known, rows.shape[1]), np.int32)
         if len(new):
             is_new = numbers >= known
             new[numbers[is_new] - known] = rows[is_new]
         return numbers, new
+
+    def _looked_up(self, keys: NDArray[Any]) -> Indices:
+        return np.fromiter(map(self._numbers.__getitem__, keys.tolist()), np.intp, len(keys))
 
 
 class Numbered(Generic[Item]):
