@@ -16,6 +16,8 @@ from exactcards.engine.values import Ratios, divided
 from exactcards.exact.field import Scalar, divide
 from exactcards.runtime.limits import meter
 
+_MOST_MOVES = 50_000  # at once, so that the budget is looked at between them
+
 
 class _Arrivals(NamedTuple):
     states: Indices
@@ -48,12 +50,15 @@ def law_of_totals(graph: Graph[Any], added: Callable[[Indices, Indices], Indices
         stops = graph.sizes[arrived.states] == 0
         states, totals, (numerators, denominator) = arrived.only(stops)
         yield from zip(states.tolist(), totals.tolist(), [divide(n, denominator) for n in numerators], strict=True)
-        states, totals, chances = arrived.only(~stops)
-        if len(states):
-            (moves, starts), sizes = graph.moves_from(states), graph.sizes[states]
-            weights = weight_of[graph.labels.numbers[moves]]
-            shares, denominator = divided(chances, np.add.reduceat(weights, starts))
-            totals = added(totals.repeat(sizes), graph.events.numbers[moves])
-            later = _Arrivals(graph.targets[moves], totals, Ratios(shares.repeat(sizes) * weights, denominator))
-            for depth in distinct(depths[later.states]).tolist():
-                waiting[depth].append(later.only(depths[later.states] == depth))
+        going = np.flatnonzero(~stops)
+        for some in np.array_split(going, 1 + graph.sizes[arrived.states].sum() // _MOST_MOVES):
+            meter().tick()
+            states, totals, chances = arrived.only(some)
+            if len(states):
+                (moves, starts), sizes = graph.moves_from(states), graph.sizes[states]
+                weights = weight_of[graph.labels.numbers[moves]]
+                shares, denominator = divided(chances, np.add.reduceat(weights, starts))
+                totals = added(totals.repeat(sizes), graph.events.numbers[moves])
+                later = _Arrivals(graph.targets[moves], totals, Ratios(shares.repeat(sizes) * weights, denominator))
+                for depth in distinct(depths[later.states]).tolist():
+                    waiting[depth].append(_merged([later.only(depths[later.states] == depth)]))

@@ -14,6 +14,7 @@ from flint import fmpq
 from exactcards.engine.arrays import Indices, Objects, objects
 from exactcards.exact.field import divide
 
+_BITS_TO_CANCEL = 600  # for each numerator. A gcd takes time as the square of the length, and a sum only as the length
 _SPARE_BITS = 512  # by which a common denominator may be longer than the longest that it stands for
 
 
@@ -26,8 +27,10 @@ class Ratios(NamedTuple):
         return self.numerators if multiple == self.denominator else self.numerators * (multiple // self.denominator)
 
     def cancelled(self) -> "Ratios":
+        """Return the same in lowest terms, unless the numbers are so long and few that this would not pay."""
         numerators, denominator = self
-        common = gcd(denominator, *numerators) if denominator > 1 and _are_whole(numerators) else 1
+        is_worth_it = 1 < denominator.bit_length() < _BITS_TO_CANCEL * len(numerators) and _are_whole(numerators)
+        common = gcd(denominator, *numerators) if is_worth_it else 1
         return Ratios(numerators // common, denominator // common) if common > 1 else self
 
 

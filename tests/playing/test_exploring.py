@@ -52,7 +52,8 @@ def game_with_records(seed):
 
 
 @pytest.mark.parametrize("seed", range(150))
-def test_records_behave_as_in_python(seed):
+def test_records_behave_as_in_python(seed, monkeypatch):
+    monkeypatch.setattr(explorer, "_FEW_MOVES", [0, 16][seed % 2])
     text = game_with_records(seed)
     law = distribution(evaluate(f"{text}\nplay(game).result"))
     assert {result: Fraction(p.p, p.q) for result, p in law.items()} == best_play(text, most_runs=10**4)[1]
@@ -61,6 +62,7 @@ def test_records_behave_as_in_python(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_graph_is_that_of_the_plain_twin(seed, monkeypatch):
     monkeypatch.setattr(explorer, "_MOST_MOVES", [3, 100_000][seed % 3 > 0])
+    monkeypatch.setattr(explorer, "_FEW_MOVES", [0, 16][seed % 5 == 0])
     text = game_with_records(1000 + seed) if seed % 2 else random_program(seed // 2, choices=True)
     try:
         with budget(states=3000):
@@ -97,7 +99,7 @@ def test_a_field_that_an_instruction_does_not_read_costs_it_nothing(monkeypatch)
             return score["mine"] == 40
         play(game)"""
     game = evaluate(text)
-    assert (P(game.result), len(game._explored.graph) > 1600, len(runs) < 300) == (Fraction(1, 2), True, True)
+    assert (P(game.result), len(game._explored.graph) > 1600, len(runs) < 500) == (Fraction(1, 2), True, True)
 
 
 def test_a_refusal_for_size_names_the_field():
@@ -118,3 +120,14 @@ def test_a_goal_need_not_be_linear_in_what_a_function_that_calls_itself_adds_up(
         play(walk, 1, goal=lambda won: won >= 1).result"""
     won = evaluate(text)
     assert (P(won >= 1), E(won)) == (Fraction(2, 3), Fraction(1, 3))
+
+
+def test_a_function_that_calls_itself_may_join_texts():
+    text = "def word(n):\n    return 'c' + word(n - 1) if n else roll('ab')\nplay(word, 2).result"
+    assert P(evaluate(text) == "cca") == Fraction(1, 2)
+
+
+def test_the_law_of_a_count_keeps_to_the_budget():
+    result = evaluate("play(lambda: roll(range(4000)) + roll(range(4000))).result")
+    with budget(seconds=0.1), pytest.raises(ExactCardsError, match="takes more than"):
+        distribution(result)

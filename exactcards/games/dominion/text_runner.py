@@ -3,10 +3,8 @@
 The player is a record. So what an instruction does is worked out once for each value of the fields that it reads.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache, partial
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from exactcards.cards.pile import Pile
@@ -18,8 +16,8 @@ from exactcards.games.dominion.position import NO_CARDS, Position, shuffled_deck
 from exactcards.games.dominion.texts import text_of
 from exactcards.language.functions import Function
 from exactcards.language.instructions import Kind
-from exactcards.language.values import SlotsNeeded
 from exactcards.playing.exploring.bag_orders import BagOrder
+from exactcards.playing.exploring.one_state import OneStateCache, Slots
 from exactcards.playing.exploring.points import Point
 from exactcards.playing.exploring.running import Runner, Setup
 from exactcards.playing.exploring.stepping import Effect
@@ -27,7 +25,6 @@ from exactcards.playing.reading.inputs import Inputs
 from exactcards.runtime.errors import ExactCardsError, shown
 from exactcards.runtime.limits import meter
 
-Slots = tuple[int, ...]
 Order = Callable[[Pile[str]], list[str]]  # one way to list the cards of any bag
 
 _OUR_INPUTS = Inputs()  # shared, so that each built-in text is read only once
@@ -52,22 +49,6 @@ def _read(function: Callable[..., object]) -> Function:
     return _OUR_INPUTS.as_function(function, function.__name__)
 
 
-class _Branch(NamedTuple):
-    """One way that an instruction can go. The slots at its `point` are ``pick(slots + new)``."""
-
-    weight: Any
-    point: Any
-    new: Slots
-    pick: Callable[[Slots], Slots]
-
-
-class _Effects(dict[Hashable, tuple[list[_Branch], bool]]):
-    """The branches of one point and whether they are a choice, by the slots that it has been seen to `read`."""
-
-    def __init__(self, read: list[int]) -> None:
-        self.read, self.key = read, itemgetter(*read) if read else len
-
-
 class TextRunner:
     """Follows the text of a built-in card. When it has ended, `then` gives the state in which the turn goes on."""
 
@@ -79,7 +60,7 @@ class TextRunner:
         self._me = self.player(Position(NO_CARDS, shuffled_deck(NO_CARDS), NO_CARDS), kingdom)
         self._runner = Runner(_read(_whole_text), [self._me, text], inputs, Setup(keeps_bottom_order=True), BagOrder())
         self._value = cache(partial(self._runner.freezer.thaw, labelled={}))  # shared, so only to be looked at
-        self._effects: dict[Order | None, dict[Point, _Effects]] = defaultdict(dict)
+        self._cache_for = cache(lambda order: OneStateCache(partial(self._effect_taken, order=order)))
 
     def _read_text(self) -> tuple[Inputs, object]:
         return _OUR_INPUTS, _read(text_of(self._card))
@@ -87,16 +68,15 @@ class TextRunner:
     def step(self, state: Position | InText, order: Order | None = None) -> Chance[Any] | Choice[Any]:
         """Run on to the next chance or choice, or else to the end, where the event is the cards that were drawn."""
         start, point, slots = self._entered(state) if isinstance(state, Position) else state
-        known, count = self._effects[order], 0
+        branches_of, count = self._cache_for(order).branches, 0
         while point.frame.depth or point.instruction.kind is not Kind.RETURN:
             if not (count := count + 1) % 1000:
                 meter().tick()
-            effects = known.get(point)
-            branches, is_choice = (effects and effects.get(effects.key(slots))) or self._learnt(point, slots, order)
+            branches, is_choice = branches_of(point, slots)
             if len(branches) > 1:
-                moves = [(label, InText(start, to, pick(slots + new)), None) for label, to, new, pick in branches]
+                moves = [(label, InText(start, to, pick(slots + new)), None) for label, to, new, pick, _ in branches]
                 return Choice(moves) if is_choice else Chance(moves)
-            _, point, new, pick = branches[0]
+            _, point, new, pick, _ = branches[0]
             slots = pick(slots + new)
         if (result := self._value(slots[-1])) != "None":
             raise ExactCardsError(f"it returns {result}, which is not used; for coins call .plus(coins=...)")
@@ -113,20 +93,12 @@ class TextRunner:
         assert point
         return InText(now, point, (*map(self._runner.freezer.number_alone, fields), slots[-1]))
 
-    def _learnt(self, point: Point, slots: Slots, order: Order | None) -> tuple[list[_Branch], bool]:
-        """Run an instruction, and remember what it does. Unless choices are open, each takes its first option."""
-        known = self._effects[order]
-        effects = known.setdefault(point, _Effects(point.with_aliased(point.named)))
-        try:
-            ways, is_choice, _ = self._effect(point, {slot: slots[slot] for slot in effects.read}, order)
-        except SlotsNeeded as needed:
-            known[point] = _Effects(point.with_aliased([*effects.read, *needed.slots]))
-            return self._learnt(point, slots, order)
-        branches = []
-        for number, (weight, (to, new, _)) in enumerate(ways[:1] if is_choice and not self._open_choices else ways):
-            pick = itemgetter(*[len(slots) + place if value >= 0 else ~value for place, value in enumerate(new)])
-            branches.append(_Branch(number if is_choice else weight, to, new, pick))
-        return effects.setdefault(effects.key(slots), (branches, is_choice))
+    def _effect_taken(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
+        """Return an effect with its options numbered. Unless choices are open, each takes its first."""
+        ways, is_choice, _ = effect = self._effect(point, known, order)
+        if not is_choice:
+            return effect
+        return Effect(list(enumerate(way for _, way in (ways if self._open_choices else ways[:1]))), True)
 
     def _effect(self, point: Point, known: dict[int, int], order: Order | None) -> Effect:
         with self._runner.running(order):

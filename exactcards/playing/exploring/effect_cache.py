@@ -36,6 +36,15 @@ class _Route:
         self.table = array("i")
 
 
+class Effects(NamedTuple):
+    """For each of some states: its first branch in the cache, how many it has, whether it is a choice, and its view."""
+
+    firsts: Indices
+    sizes: Indices
+    is_choice: Indices
+    views: Indices
+
+
 class Branches(NamedTuple):
     """All the ways that some states can go: the state that each starts from, and its number in the cache."""
 
@@ -55,13 +64,13 @@ class EffectCache:
         """Read some more slots from now on."""
         self._read = self._point.with_aliased([*self._read, *slots])
         self._keys = RowNumbers()
-        self._effects = array("i")  # for each key: its first branch, how many it has, whether it is a choice, its view
+        self._effects = array("i")  # for each key, the four numbers of Effects
         self._branches = array("i")  # for each branch: its route, its row there, and its label
         self._routes: list[_Route] = []
         self._route_numbers: dict[Hashable, int] = {}
 
-    def effects(self, states: Table) -> Table:
-        """Return the row of `_effects` for each state."""
+    def effects(self, states: Table) -> Effects:
+        """Return what the instruction does in each state, running it for the keys that are new."""
         while True:
             numbers, new = self._keys(states[:, self._read])
             try:
@@ -70,7 +79,7 @@ class EffectCache:
             except SlotsNeeded as needed:
                 self._start_again(needed.slots)
             else:
-                return _as_table(self._effects, 4)[numbers]
+                return Effects(*_as_table(self._effects, 4)[numbers].T.astype(np.intp))
 
     def _remember(self, effect: Effect) -> None:
         labels, payouts, views = self._lists
@@ -81,19 +90,19 @@ class EffectCache:
             if (number := self._route_numbers.get(pattern)) is None:
                 number = self._route_numbers[pattern] = len(self._routes)
                 self._routes.append(_Route(transition))
-                self._point.successors.update({transition.point: None} if transition.point else {})
             route = self._routes[number]
             self._branches.extend((number, len(route.table) // route.width, labels(label)))
             route.table.extend((*transition.slots, payouts(transition.paid) if transition.paid else 0))
 
-    def branches(self, effects: Table) -> Branches:
-        firsts, sizes = effects[:, 0].astype(np.intp), effects[:, 1].astype(np.intp)
-        if not self._point.stops:
-            return Branches(np.arange(len(effects)), firsts)
-        return Branches(np.arange(len(effects)).repeat(sizes), ranges(firsts, sizes)[0])
+    def branches(self, effects: Effects) -> Branches:
+        states = np.arange(len(effects.firsts))
+        if not self._point.stops:  # so each state has one branch
+            return Branches(states, effects.firsts)
+        return Branches(states.repeat(effects.sizes), ranges(effects.firsts, effects.sizes)[0])
 
     def labels(self, branches: Branches) -> Indices:
-        return _as_table(self._branches, 3)[branches.numbers, 2]
+        _, _, labels = _as_table(self._branches, 3).T
+        return labels[branches.numbers]
 
     def following(self, states: Table, branches: Branches) -> Iterator[tuple[Point | None, Indices | slice, Table]]:
         """Yield each point that some branches lead to, which they are, and their rows there."""

@@ -15,7 +15,8 @@ import numpy as np
 
 from exactcards.engine.arrays import Column, Indices, Numbered, RowNumbers, Table, by_pairs
 from exactcards.engine.graph import NOBODY, Graph, count_states
-from exactcards.playing.exploring.effect_cache import Branches, EffectCache, Lists
+from exactcards.playing.exploring.effect_cache import Branches, EffectCache, Effects, Lists
+from exactcards.playing.exploring.one_state import OneStateCache
 from exactcards.playing.exploring.points import Point, State
 from exactcards.playing.exploring.running import Runner
 from exactcards.playing.exploring.states import Block, States
@@ -23,6 +24,7 @@ from exactcards.playing.reading.payouts import added, with_payout
 from exactcards.runtime.limits import meter
 
 _LONGEST_RUN = 1000  # instructions without a state between them, so that an endless loop is seen to repeat
+_FEW_MOVES = 16  # up to which it is quicker to run them one by one
 _MOST_MOVES = 100_000  # that are under way at once, which bounds the memory that they take
 
 
@@ -37,6 +39,7 @@ class Explorer:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._lists = runner, Lists(Numbered(1), Numbered(()), Numbered(None))
         self._cache_of = cache(lambda point: EffectCache(point, runner, self._lists))
+        self._one_by_one = OneStateCache(runner.effect)
         self._states = States(runner.freezer)
         self._rows_met: dict[Point | None, RowNumbers] = defaultdict(RowNumbers)
         self._numbers: dict[Point | None, array[int]] = defaultdict(lambda: array("i"))  # of the states, by their rows
@@ -84,13 +87,13 @@ class Explorer:
             return
         cache = self._cache_of(point)
         effects = cache.effects(rows)
-        if (count := effects[:, 1].cumsum(dtype=np.int64).searchsorted(_MOST_MOVES) + 1) < len(rows):
+        if (count := effects.sizes.cumsum(dtype=np.int64).searchsorted(_MOST_MOVES) + 1) < len(rows):
             self._waiting.appendleft(Block(point, first + int(count), rows[count:]))
-            rows, effects = rows[:count], effects[:count]
-        _, sizes, is_choice, views = effects.T
+            rows, effects = rows[:count], Effects(*(column[:count] for column in effects))
+        _, sizes, is_choice, views = effects
         branches = cache.branches(effects)
         self._owners.append(np.where(is_choice, 0, NOBODY).astype(np.int8))
-        self._sizes.append(sizes.astype(np.intp))
+        self._sizes.append(sizes)
         self._labels.append(cache.labels(branches))
         self._choices += int(is_choice.sum())
         self._options += int(sizes @ is_choice)
@@ -116,8 +119,7 @@ class Explorer:
         payouts = self._lists.payouts
         return payouts(added(payouts.items[a], payouts.items[b]))
 
-    def _finish_moves(self) -> None:
-        """Run all the moves that are under way until the game stops, and note where they arrive."""
+    def _run_together(self) -> None:
         for _ in range(_LONGEST_RUN):
             if not (going := [point for point in self._moving if point and not point.stops]):
                 break
@@ -126,6 +128,26 @@ class Explorer:
                 moves, rows = _joined(self._moving.pop(point))
                 cache = self._cache_of(point)
                 self._advance(cache, rows, cache.branches(cache.effects(rows)), moves)
+
+    def _run_alone(self, move: int, point: Point | None, row: list[int]) -> None:
+        slots, paid = tuple(row[:-1]), self._lists.payouts.items[row[-1]]
+        for _ in range(_LONGEST_RUN):
+            if not point or point.stops:
+                break
+            ((_, point, new, pick, more),), _ = self._one_by_one.branches(point, slots)
+            slots, paid = pick(slots + new), added(paid, more)
+        rows = np.array([[*slots, self._lists.payouts(paid)]], np.int32)
+        self._moving[point].append(_Moving(np.array([move]), rows))
+
+    def _finish_moves(self) -> None:
+        """Run all the moves that are under way until the game stops, and note where they arrive."""
+        if self._under_way > _FEW_MOVES:
+            self._run_together()
+        else:
+            waiting, self._moving = self._moving, defaultdict(list)
+            for point, pieces in waiting.items():
+                for move, row in zip(*(part.tolist() for part in _joined(pieces)), strict=True):
+                    self._run_alone(move, point, row)
         targets, events = np.empty(self._under_way, np.intp), np.empty(self._under_way, np.int32)
         for stop, pieces in self._moving.items():
             moves, rows = _joined(pieces)

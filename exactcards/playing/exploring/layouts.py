@@ -88,6 +88,7 @@ class Splitter:
             if not (buried := records and [identity for identity in records if identity in self._freezer.met]):
                 break
             kept_whole.update(buried)
+        # With ``hands = [hand]``, both slots may be carried over unread, but not just one of them.
         if before.aliased and (carried := [place for place, n in enumerate(numbers) if ~n in before.aliased]):
             if aliased or tuple(~numbers[place] for place in carried) != before.aliased:
                 raise SlotsNeeded(before.aliased)  # since their labels may change

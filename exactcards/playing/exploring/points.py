@@ -78,6 +78,7 @@ class Frame:
         if routine not in self._replacements:
             frame = self._replacements[routine] = Frame(routine, routine.counters(self.counters.returned))
             frame.depth, frame.resumes, frame.waiting, frame.calls = self.depth, self.resumes, self.waiting, self.calls
+            # They share their replacements, so that each round of the recursion comes back to the same frames.
             frame._routines, frame._replacements = self._routines, self._replacements
         return self._replacements[routine]
 

@@ -22,7 +22,7 @@ from exactcards.playing.reading.payouts import Payout, added, payout_of
 from exactcards.playing.reading.results import as_result
 from exactcards.playing.reading.routines import Routine, Routines, is_countable
 from exactcards.questions.user_functions import truth
-from exactcards.runtime.errors import ExactCardsError
+from exactcards.runtime.errors import ExactCardsError, unless_refused
 
 Scopes: TypeAlias = dict[int, Scope]  # by the depth of the call
 
@@ -94,7 +94,10 @@ class Stepper:
                 paid, value = added(paid, payout_of(coefficient, value)), 0
             values.append(value)
         layout, slots = self._split(values, point.layout if point else Layout((), (), ()))
-        return Transition(frame.point(instruction, layout, len(slots)), tuple(slots), paid)
+        later = frame.point(instruction, layout, len(slots))
+        if point:
+            point.successors[later] = None
+        return Transition(later, tuple(slots), paid)
 
     def _giving(self, point: Point, frame: Frame, call: Instruction, scopes: Scopes, value: object) -> Transition:
         """Return the way on from a call that gives a value."""
@@ -104,7 +107,9 @@ class Stepper:
     def _giving_each(self, point: Point, scopes: Scopes, pile: object = None) -> Callable[[object], Transition]:
         """Return what does `_giving` for each outcome of one call, which may also change a pile.
 
-        Where the outcomes differ only in one variable and that pile, the later ones just replace those two slots.
+        In ``card = deck.draw()`` the outcomes differ only in the slots of `card` and `deck`. So the first is worked out
+        in full, and each later one just replaces those two numbers. That is not so if the pile lies inside another
+        value, if the variable is a counter, or if the outcome is something that other variables may share.
         """
         frame, call, number = point.frame, point.instruction, self._freezer.number_alone
         first: Transition | None = None
@@ -124,8 +129,8 @@ class Stepper:
             later, target = transition.point, frame.routine.scopes.local.get(target_and_call(call)[0])
             assert later
             pile_slot = self._split.places.get(id(pile))
-            is_apart = not later.layout.aliased and (pile_slot is not None or id(pile) not in self._freezer.met)
-            if is_plain and is_apart and target and later.live.get((frame.depth, target)) is None:  # so no counter
+            has_own_slot = not later.layout.aliased and (pile_slot is not None or id(pile) not in self._freezer.met)
+            if is_plain and has_own_slot and target and later.live.get((frame.depth, target)) is None:  # so no counter
                 first, value_slot = transition, later.places.get((frame.depth, target))
             return transition
 
@@ -200,7 +205,9 @@ def _paid_before_returning(frame: Frame, call: Instruction, scope: Scope) -> Pay
     frame.routine.assigner[call](without_call := dict(scope), 0)
     if not all(is_countable(taken(without_call.get(local))) for local in frame.routine.live[after]):
         return None
-    rest = after.code(without_call)
+    rest = None
+    with unless_refused():  # as ``"a" + again()`` is
+        rest = after.code(without_call)
     return payout_of(coefficient, rest) if is_countable(rest) else None
 
 

@@ -11,14 +11,9 @@ from exactcards.engine.beliefs import BeliefGame, Following
 from exactcards.engine.best_play import solved
 from exactcards.engine.ending import Gain, Solution, best_moves, first_best_picks, move_values
 from exactcards.engine.graph import Graph, explored
-from exactcards.exact.field import Scalar
 from exactcards.playing.solving.explored import ExploredGame
 
 Answer = TypeVar("Answer")
-
-
-def _itself(gain: Scalar) -> Scalar:
-    return gain
 
 
 class BestPlay:
@@ -31,7 +26,8 @@ class BestPlay:
         self._remembered: dict[object, Any] = {}
         if game.hides:
             with game.working("working out what the player can know in"):
-                self.situations, self._gain = explored(BeliefGame(game.graph, game.gain), open_choices=True), _itself
+                self.situations = explored(BeliefGame(game.graph, game.gain), open_choices=True)
+            self._gain = lambda gain: gain  # since its events are gains already
 
     def remembered(self, work_out: Callable[["BestPlay"], Answer]) -> Answer:
         """Return something that follows from best play, working it out only once."""
