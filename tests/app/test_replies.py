@@ -1,6 +1,8 @@
 """What the package answers to the page. web/tests drives the page itself."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -17,6 +19,25 @@ def ask(kind, **arguments):
 def odds(text, *groups, seen="3", word="and", labels=None):
     lines = [[dict(zip(("how", "count", "what"), line, strict=True)) for line in group] for group in groups]
     return ask("odds", text=text, labels=labels or {}, seen=seen, word=word, groups=lines)
+
+
+def test_the_first_view_needs_none_of_the_libraries_that_the_page_loads_later():
+    lines = [{"how": "at least", "count": "1", "what": name} for name in ("Opt", "Lands")]
+    deck = {"text": "// Lands\n20 Island\n// Spells\n4 Opt\n36 Other", "labels": {"Island": "blue", "Opt": "blue"}}
+    groups = [lines, [{"how": "exactly", "count": "2", "what": "blue"}]]
+    requests = [
+        {"kind": "file", "name": "deck.txt", "data": list(b"4 Opt")},
+        {"kind": "deck", "text": deck["text"]},
+        *({"kind": "odds", "seen": "7", "word": word, "groups": groups, **deck} for word in ("and", "or")),
+    ]
+    program = (
+        "import sys; sys.modules.update(numpy=None, networkx=None)\n"
+        "from exactcards.app.page import respond\n"
+        "print(*map(respond, sys.argv[1:]), sep='\\n')"
+    )
+    replies = subprocess.check_output([sys.executable, "-c", program, *map(json.dumps, requests)], text=True)
+    assert replies.splitlines() == [respond(json.dumps(request)) for request in requests]
+    assert '"error"' not in replies
 
 
 def test_a_deck_is_shown_with_its_categories_and_what_was_left_out():

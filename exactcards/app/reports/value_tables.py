@@ -5,10 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from exactcards.app.reports.common import draw
-from exactcards.engine.chain.chain import Chain
 from exactcards.exact.digits import decimal, is_real
 from exactcards.output.render import Cell, Shown, Table, cell, decimal_cell, plain_text
-from exactcards.playing.solving.strategy import Strategy
 from exactcards.questions.distribution import Distribution, Tail
 from exactcards.runtime.errors import ExactCardsError
 
@@ -119,6 +117,10 @@ def picture_of(value: Any) -> Picture:
 
 def plot(value: Any, file: str, *, title: str, xlabel: str | None, ylabel: str | None, percent: bool) -> None:
     """Draw a chain as a graph, a strategy as a chart, and anything else as `picture_of` says."""
+    # These need numpy, which the page's first view does without.
+    from exactcards.engine.chain.chain import Chain
+    from exactcards.playing.solving.strategy import Strategy
+
     if isinstance(value, Chain | Strategy):
         if xlabel or ylabel or percent:
             raise ExactCardsError("this picture has no axes; drop --xlabel, --ylabel and --percent")
