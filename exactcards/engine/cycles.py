@@ -126,8 +126,10 @@ class Cycle:
             for weight, j, gain in moves:
                 if j in place:
                     turned[place[j]][k] = turned[place[j]].get(k, 0) + divide(weight, total)
-                if later := gain if j in place else self._values[j] + gain:
-                    known[k] += weight * later
+                else:  # a value of 0 is added too, since it may hold only under some conditions
+                    known[k] += weight * self._values[j]
+                if gain:
+                    known[k] += weight * gain
             known[k] = divide(known[k], total)
         solution, scale = Component(turned).solve(known)
         self._values.update({i: divide(value, scale) for i, value in zip(place, solution, strict=True)})
